@@ -1,0 +1,26 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(abspath $(VENV))/bin
+
+.PHONY: test lint demo
+
+test: $(VENV)/.has-test
+	$(BIN)/pytest -n auto -q
+
+lint: $(VENV)/.has-lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy --strict src
+	$(BIN)/lint-imports
+
+demo: $(VENV)/.has-package
+	@PATH="$(BIN):$$PATH" sh docs/demo.sh
+
+$(VENV)/.has-package: pyproject.toml
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/pip install -q -e .
+	@touch $@
+
+$(VENV)/.has-%: $(VENV)/.has-package
+	$(BIN)/pip install -q -e '.[$*]'
+	@touch $@

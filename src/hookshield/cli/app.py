@@ -1,0 +1,59 @@
+"""The command group, and the edge where errors become messages and exit codes."""
+
+from __future__ import annotations
+
+import importlib
+import io
+import os
+import sys
+
+import click
+
+from hookshield import __version__
+from hookshield.cli import commands
+from hookshield.errors import ShieldError, did_you_mean
+
+
+class _LazyGroup(click.Group):
+    """Imports a command only when it runs. `import_.py` is the command `import`."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        names = os.listdir(commands.__path__[0])
+        return sorted(n[:-3].rstrip("_") for n in names if n.endswith(".py") and n[0] != "_")
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        known = self.list_commands(ctx)
+        if cmd_name not in known:
+            if ctx.resilient_parsing:
+                return None
+            ctx.fail(f"there is no command '{cmd_name}'; {did_you_mean(cmd_name, known)}")
+        module = "import_" if cmd_name == "import" else cmd_name
+        found: click.Command = importlib.import_module(f"{commands.__name__}.{module}").command
+        return found
+
+
+@click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="hookshield")
+def shield() -> None:
+    """Make a mistake made once impossible everywhere. Start with `shield init`."""
+
+
+def run() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        shield(prog_name="shield")
+    except ShieldError as error:
+        click.echo(f"shield: {error}", err=True)
+    except OSError as error:
+        click.echo(f"shield: {error.filename or 'system error'}: {error.strerror}", err=True)
+    except Exception as error:
+        if os.environ.get("SHIELD_DEBUG"):
+            raise
+        click.echo(
+            f"shield: internal error: {error!r}\n"
+            "  this is a bug in hookshield; SHIELD_DEBUG=1 shows where",
+            err=True,
+        )
+    sys.exit(2)

@@ -1,0 +1,1 @@
+"""From a fix to a reviewed shield."""

@@ -1,0 +1,240 @@
+"""YAML that people write: read within limits, checked against a schema, errors by line."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Sequence
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+import yaml
+
+from hookshield.errors import ShieldError, did_you_mean
+from hookshield.files import StrPath, data_path, decode, read_bytes
+
+if TYPE_CHECKING:
+    from jsonschema import Draft202012Validator, ValidationError
+
+MAX_BYTES = 1 << 20
+MAX_DEPTH = 100
+MAX_VALUES = 500_000
+FORMAT_VERSION = 1
+
+Location = Sequence[str | int]
+_TYPE_NAMES = {
+    "array": "a list",
+    "boolean": "true or false",
+    "integer": "a whole number",
+    "null": "empty",
+    "number": "a number",
+    "object": "a mapping",
+    "string": "text",
+}
+
+
+class _Loader(yaml.CSafeLoader):
+    """Dates stay text, as they are in JSON and so in the schemas."""
+
+
+_Loader.add_constructor("tag:yaml.org,2002:timestamp", _Loader.construct_yaml_str)
+
+
+class _Dumper(yaml.SafeDumper):
+    def ignore_aliases(self, data: Any) -> bool:
+        return True
+
+    def represent_str(self, data: str) -> yaml.ScalarNode:
+        style = "|" if "\n" in data else None
+        return self.represent_scalar("tag:yaml.org,2002:str", data, style=style)
+
+
+_Dumper.add_representer(str, _Dumper.represent_str)
+
+
+class Document:
+    """One YAML document: its `value`, and where each part of that was written."""
+
+    def __init__(self, name: str, value: Any, node: yaml.Node | None) -> None:
+        self.name = name
+        self.value = value
+        self._node = node
+
+    def line(self, location: Location) -> int:
+        node, line = self._node, 0
+        for step in location:
+            if isinstance(node, yaml.MappingNode):
+                entries = [(key, value) for key, value in node.value if key.value == str(step)]
+            elif isinstance(node, yaml.SequenceNode) and isinstance(step, int):
+                entries = [(item, item) for item in node.value[step : step + 1]]
+            else:
+                break
+            if not entries:
+                break
+            line, node = entries[0][0].start_mark.line, entries[0][1]
+        return line + 1
+
+    def error(self, location: Location, message: str, hint: str = "") -> ShieldError:
+        return ShieldError(f"{self.name}:{self.line(location)}: {message}", hint)
+
+    def validate(self, schema: str | dict[str, Any]) -> None:
+        """Hold the value to `schemas/<schema>.json`. A choice in the wrong case is put right."""
+        self._refuse_newer_format()
+        validator = _validator(schema) if isinstance(schema, str) else _inline_validator(schema)
+        faults = [_root_cause(fault) for fault in validator.iter_errors(self.value)]
+        faults = [fault for fault in faults if not self._mend_case(fault)]
+        if faults:
+            # A misspelt key also shows up as a missing one; the spelling is the cause.
+            raise self._explain(min(faults, key=lambda f: f.validator != "additionalProperties"))
+
+    def _refuse_newer_format(self) -> None:
+        version = self.value.get("version") if isinstance(self.value, dict) else None
+        if isinstance(version, int) and version > FORMAT_VERSION:
+            message = f"format version {version} is newer than this hookshield reads"
+            raise self.error(["version"], message, "upgrade hookshield")
+
+    def _mend_case(self, fault: ValidationError) -> bool:
+        if fault.validator != "enum" or not fault.absolute_path:
+            return False
+        choices: Any = fault.validator_value
+        for choice in choices:
+            if isinstance(choice, str) and choice.lower() == str(fault.instance).lower():
+                *outer, last = fault.absolute_path
+                holder = self.value
+                for step in outer:
+                    holder = holder[step]
+                holder[last] = choice
+                return True
+        return False
+
+    def _explain(self, fault: ValidationError) -> ShieldError:
+        at = list(fault.absolute_path)
+        what = "'" + ".".join(map(str, at)) + "'" if at else "the file"
+        schema: Any = fault.schema
+        wanted: Any = fault.validator_value
+        given: Any = fault.instance
+        about = schema.get("description", "") if isinstance(schema, dict) else ""
+        if fault.validator == "additionalProperties":
+            known = list(schema.get("properties", ()))
+            key = next(str(key) for key in given if key not in known)
+            return self.error([*at, key], f"unknown key '{key}'", did_you_mean(key, known))
+        if fault.validator == "required":
+            key = next(key for key in wanted if key not in given)
+            about = schema.get("properties", {}).get(key, {}).get("description", "")
+            return self.error(at, f"{what} lacks '{key}'", f"add it. {about}".strip())
+        if fault.validator == "enum":
+            hint = did_you_mean(str(given), [str(choice) for choice in wanted])
+            return self.error(at, f"{what} cannot be {given!r:.60}", hint)
+        if fault.validator == "type":
+            kinds = [wanted] if isinstance(wanted, str) else wanted
+            expected = " or ".join(_TYPE_NAMES[kind] for kind in kinds)
+            hint = "put it in quotes" if "string" in kinds and given is not None else about
+            return self.error(at, f"{what} must be {expected}, not {given!r:.60}", hint)
+        return self.error(at, f"{what}: {fault.message:.200}", about)
+
+
+def parse_all(data: bytes | str, name: str) -> list[Document]:
+    """Every document in a file. `name` is how errors refer to it."""
+    if len(data) > MAX_BYTES:
+        raise ShieldError(f"{name}:1: the file is over 1 MB", hint="split it, or shorten it")
+    text = decode(data) if isinstance(data, bytes) else data
+    try:
+        _refuse_unbounded(text, name)
+        loader, documents = _Loader(text), []
+        while loader.check_node():
+            node = loader.get_node()
+            assert node is not None
+            _refuse_repeated_keys(node, name)
+            documents.append(Document(name, loader.construct_document(node), node))
+    except (yaml.YAMLError, ValueError) as error:
+        mark = getattr(error, "problem_mark", None)
+        problem = getattr(error, "problem", None) or str(error).splitlines()[0]
+        raise ShieldError(
+            f"{name}:{mark.line + 1 if mark else 1}: not valid YAML: {problem}",
+            hint="indent with spaces, and quote text that holds ': ' or starts with a symbol",
+        ) from error
+    return [document for document in documents if document.value is not None]
+
+
+def parse(data: bytes | str, name: str, schema: str | None = None) -> Document:
+    """A file of one document. An empty file is an empty mapping."""
+    first, *rest = parse_all(data, name) or [Document(name, {}, None)]
+    if rest:
+        raise ShieldError(f"{name}: holds several YAML documents", hint="remove the `---` lines")
+    if schema:
+        first.validate(schema)
+    return first
+
+
+def load(path: StrPath, schema: str | None = None) -> Document:
+    return parse(read_bytes(path), os.fspath(path), schema)
+
+
+def dump(value: object) -> str:
+    """YAML for people to read: keys in the order given, several lines as a block."""
+    return yaml.dump(value, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=100)
+
+
+def _refuse_unbounded(text: str, name: str) -> None:
+    """Count values as aliases would expand, before anything recursive sees the document."""
+    sizes: dict[str | None, int] = {}
+    opened: list[tuple[str | None, int]] = []
+    total = 0
+    for event in yaml.parse(text, Loader=_Loader):
+        if isinstance(event, yaml.AliasEvent):
+            inside_itself = any(anchor == event.anchor for anchor, _ in opened)
+            total += MAX_VALUES if inside_itself else sizes.get(event.anchor, 1)
+        elif isinstance(event, yaml.CollectionStartEvent):
+            opened.append((event.anchor, total))
+        elif isinstance(event, yaml.CollectionEndEvent):
+            anchor, before = opened.pop()
+            sizes[anchor] = total - before
+        total += 1
+        if total > MAX_VALUES or len(opened) > MAX_DEPTH:
+            where = f"{name}:{event.start_mark.line + 1 if event.start_mark else 1}"
+            if len(opened) > MAX_DEPTH:
+                raise ShieldError(f"{where}: nested over {MAX_DEPTH} deep", hint="flatten it")
+            message = f"{where}: with its aliases it expands to over {MAX_VALUES:,} values"
+            raise ShieldError(message, hint="write the values out, without `*` aliases")
+
+
+def _refuse_repeated_keys(node: yaml.Node, name: str) -> None:
+    if isinstance(node, yaml.SequenceNode):
+        for item in node.value:
+            _refuse_repeated_keys(item, name)
+    elif isinstance(node, yaml.MappingNode):
+        seen = set()
+        for key, value in node.value:
+            if str(key.value) in seen:
+                message = f"{name}:{key.start_mark.line + 1}: the key '{key.value}' appears twice"
+                raise ShieldError(message, hint="merge the two, or the first would be lost")
+            seen.add(str(key.value))
+            _refuse_repeated_keys(value, name)
+
+
+def _root_cause(fault: ValidationError) -> ValidationError:
+    """Of several allowed shapes, the fault in the one that the writer was attempting."""
+    attempted = [inner for inner in fault.context or () if inner.validator != "type" or inner.path]
+    return _root_cause(max(attempted, key=lambda inner: len(inner.path))) if attempted else fault
+
+
+@cache
+def read_schema(name: str) -> dict[str, Any]:
+    schema: dict[str, Any] = json.loads(read_bytes(data_path("schemas", f"{name}.json")))
+    return schema
+
+
+@cache
+def _validator(name: str) -> Draft202012Validator:
+    return _inline_validator(read_schema(name))
+
+
+def _inline_validator(schema: dict[str, Any]) -> Draft202012Validator:
+    from jsonschema import Draft202012Validator
+    from referencing import Registry
+    from referencing.jsonschema import DRAFT202012
+
+    def beside(uri: str) -> Any:
+        return DRAFT202012.create_resource(read_schema(uri.removesuffix(".json")))
+
+    return Draft202012Validator(schema, registry=Registry(retrieve=beside))  # type: ignore[call-arg]

@@ -1,0 +1,1 @@
+"""Changes and shields in, findings out. Knows nothing of hooks, fleets or commands."""

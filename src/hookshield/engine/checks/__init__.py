@@ -1,0 +1,1 @@
+"""Named detectors that a shield selects with `check:`."""

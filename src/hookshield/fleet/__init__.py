@@ -1,0 +1,1 @@
+"""Releases of approved shields, deployed to every repository."""

@@ -1,0 +1,230 @@
+"""The one place that starts git. Plumbing only, so that a user's diff settings change nothing."""
+
+from __future__ import annotations
+
+import os
+import signal
+import subprocess
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from functools import cache, cached_property
+from typing import NamedTuple
+
+from hookshield.errors import ShieldError
+from hookshield.files import StrPath, decode
+
+REGULAR_MODES = ("100644", "100755")
+_RAW_DIFF = ("--raw", "-z", "--no-abbrev", "-M", "-l0")
+_BATCH_BYTES = 64 << 20
+
+
+class Entry(NamedTuple):
+    """A file in a tree or in the index."""
+
+    mode: str
+    id: str
+
+
+class Delta(NamedTuple):
+    """One changed path. A side is None where the file does not exist."""
+
+    old_path: str
+    path: str
+    old: Entry | None
+    new: Entry | None
+
+
+class Git:
+    """Questions for one repository.
+
+    A hook's environment names the index being committed, and would corrupt it if it reached
+    another repository. So it is dropped unless `hook_env` says that this is the hook's own.
+    """
+
+    def __init__(
+        self, cwd: StrPath, *, hook_env: bool = False, env: Mapping[str, str] | None = None
+    ) -> None:
+        self.cwd = os.fspath(cwd)
+        self.env = {**(os.environ if hook_env else neutral_environment()), **(env or {})}
+
+    def attempt(
+        self, *args: StrPath, stdin: bytes = b"", timeout: float | None = None
+    ) -> subprocess.CompletedProcess[bytes]:
+        """Run git and return what happened. With a `timeout` it has no terminal to prompt on."""
+        argv = ["git", "--no-replace-objects", *map(os.fspath, args)]
+        try:
+            process = subprocess.Popen(
+                argv,
+                cwd=self.cwd,
+                env=self.env,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.PIPE,
+                start_new_session=timeout is not None,
+            )
+        except OSError as error:
+            raise ShieldError(f"cannot run git: {error.filename}: {error.strerror}") from error
+        with process:
+            try:
+                out, err = process.communicate(stdin, timeout)
+            except BaseException as error:
+                with suppress(ProcessLookupError):
+                    (os.kill if timeout is None else os.killpg)(process.pid, signal.SIGKILL)
+                if isinstance(error, subprocess.TimeoutExpired):
+                    raise ShieldError(f"git {args[0]} gave no answer in {timeout:g} s") from None
+                raise
+        return subprocess.CompletedProcess(argv, process.returncode, out, err)
+
+    def run(self, *args: StrPath, stdin: bytes = b"", timeout: float | None = None) -> bytes:
+        done = self.attempt(*args, stdin=stdin, timeout=timeout)
+        if done.returncode:
+            raise ShieldError(f"git {args[0]} failed: {decode(done.stderr).strip()}")
+        return done.stdout
+
+    def text(self, *args: StrPath, stdin: bytes = b"", timeout: float | None = None) -> str:
+        return os.fsdecode(self.run(*args, stdin=stdin, timeout=timeout)).rstrip("\n")
+
+    def names(self, *args: StrPath) -> list[str]:
+        """The NUL-separated output of a command that was given `-z`."""
+        return [os.fsdecode(name) for name in self.run(*args).split(b"\0") if name]
+
+    def config(self, key: str) -> str | None:
+        done = self.attempt("config", "--get", key)
+        return None if done.returncode else os.fsdecode(done.stdout).rstrip("\n")
+
+    def git_path(self, name: str) -> str:
+        return self.text("rev-parse", "--path-format=absolute", "--git-path", name)
+
+    @cached_property
+    def empty_tree(self) -> str:
+        return self.text("hash-object", "-t", "tree", "--stdin")
+
+    @cached_property
+    def is_shallow(self) -> bool:
+        return self.text("rev-parse", "--is-shallow-repository") == "true"
+
+    def find_commit(self, revision: str) -> str | None:
+        args = ("rev-parse", "-q", "--verify", "--end-of-options", f"{revision}^{{commit}}")
+        done = self.attempt(*args)
+        if done.returncode not in (0, 1):
+            raise ShieldError(f"git rev-parse failed: {decode(done.stderr).strip()}")
+        return None if done.returncode else done.stdout.decode().strip()
+
+    def commit(self, revision: str) -> str:
+        """The id of the commit that `revision` names, which has to be here."""
+        if found := self.find_commit(revision):
+            return found
+        raise ShieldError(f"there is no commit '{revision}' here", hint=self._history_hint())
+
+    def parents(self, commit: str) -> list[str]:
+        return self.text("rev-list", "--parents", "-n1", commit, "--").split()[1:]
+
+    def range_ends(self, revisions: str) -> tuple[str, str]:
+        """`A..B` as (where B left A, B), so that B is not blamed for what A did since."""
+        left, dots, right = revisions.replace("...", "..").partition("..")
+        if not dots:
+            raise ShieldError(f"'{revisions}' is not a range", hint="write it as BASE..HEAD")
+        start, end = self.commit(left or "HEAD"), self.commit(right or "HEAD")
+        base = self.attempt("merge-base", start, end).stdout.decode().strip()
+        if not base and self.is_shallow:
+            raise ShieldError(f"cannot find where {revisions} forks", hint=self._history_hint())
+        return base or start, end
+
+    def _history_hint(self) -> str:
+        if self.is_shallow:
+            return (
+                "this clone is shallow: run `git fetch --unshallow` "
+                "(GitHub Actions: `fetch-depth: 0`; GitLab: `GIT_DEPTH: 0`)"
+            )
+        return "check the spelling, or run `git fetch`"
+
+    def tree(self, revision: str, *under: str) -> dict[str, Entry]:
+        """Every file of a commit or tree, or those under some paths."""
+        rows = self.names("ls-tree", "-r", "-z", "--full-tree", revision, "--", *under)
+        split = (row.split("\t", 1) for row in rows)
+        return {path: Entry(*about.split()[::2]) for about, path in split}
+
+    def index(self) -> dict[str, Entry]:
+        split = (row.split("\t", 1) for row in self.names("ls-files", "-s", "-z"))
+        return {path: Entry(*about.split()[:2]) for about, path in split}
+
+    def untracked(self) -> list[str]:
+        return self.names("ls-files", "-z", "--others", "--exclude-standard")
+
+    def diff_trees(self, old: str, new: str) -> list[Delta]:
+        return _deltas(self.names("diff-tree", "-r", *_RAW_DIFF, old, new, "--"))
+
+    def diff_index(self, old: str) -> list[Delta]:
+        """What is staged, against the commit or tree `old`."""
+        flags = ("--cached", "--ita-invisible-in-index", *_RAW_DIFF)
+        return _deltas(self.names("diff-index", *flags, old, "--"))
+
+    def diff_work_tree(self, old: str) -> list[Delta]:
+        """Tracked files that may differ on disk from `old`. New ids may be all zeros."""
+        return _deltas(self.names("diff-index", *_RAW_DIFF, old, "--"))
+
+    def sizes(self, ids: Iterable[str]) -> dict[str, int]:
+        request = "".join(f"{each}\n" for each in dict.fromkeys(ids)).encode()
+        rows = self.text("cat-file", "--batch-check", stdin=request).splitlines() if request else []
+        for row in rows:
+            if row.endswith(" missing"):
+                raise ShieldError(f"git object {row.split()[0]} is missing", self._history_hint())
+        return {row.split()[0]: int(row.split()[2]) for row in rows}
+
+    def blobs(self, ids: Iterable[str]) -> Iterator[tuple[str, bytes]]:
+        """(id, content) once per distinct id, read in batches of bounded size."""
+        batch: list[str] = []
+        total = 0
+        for each, size in self.sizes(ids).items():
+            batch.append(each)
+            total += size
+            if total >= _BATCH_BYTES:
+                yield from self._read_batch(batch)
+                batch, total = [], 0
+        if batch:
+            yield from self._read_batch(batch)
+
+    def blob(self, blob_id: str) -> bytes:
+        return self.run("cat-file", "blob", blob_id)
+
+    def _read_batch(self, ids: list[str]) -> Iterator[tuple[str, bytes]]:
+        output = self.run("cat-file", "--batch", stdin="\n".join(ids).encode() + b"\n")
+        at = 0
+        for each in ids:
+            start = output.index(b"\n", at) + 1
+            end = start + int(output[at:start].split()[2])
+            yield each, output[start:end]
+            at = end + 1
+
+
+def is_null_id(object_id: str) -> bool:
+    return not object_id.strip("0")
+
+
+def neutral_environment() -> dict[str, str]:
+    """This process's environment, without the variables that tie git to one repository."""
+    if not any(name.startswith("GIT_") for name in os.environ):
+        return dict(os.environ)
+    local = _repository_variables()
+    return {name: value for name, value in os.environ.items() if name not in local}
+
+
+@cache
+def _repository_variables() -> frozenset[str]:
+    names = Git(os.sep, hook_env=True).text("rev-parse", "--local-env-vars").split()
+    # Settings passed in the environment are the user's, and hold their credentials.
+    return frozenset(names) - {"GIT_CONFIG_COUNT", "GIT_CONFIG_PARAMETERS"}
+
+
+def _deltas(fields: list[str]) -> list[Delta]:
+    deltas = []
+    stream = iter(fields)
+    for header in stream:
+        old_mode, new_mode, old_id, new_id, status = header[1:].split()
+        old_path = next(stream)
+        path = next(stream) if status[0] in "RC" else old_path
+        if status != "U":
+            old = Entry(old_mode, old_id) if int(old_mode) else None
+            new = Entry(new_mode, new_id) if int(new_mode) else None
+            deltas.append(Delta(old_path, path, old, new))
+    return deltas

@@ -1,0 +1,1 @@
+"""Installing hooks for git and for agents, and answering them."""

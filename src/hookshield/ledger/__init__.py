@@ -1,0 +1,1 @@
+"""What the hooks saw, one line per event."""

@@ -1,0 +1,1 @@
+"""Whether the organisation is learning, worked out from the ledger."""

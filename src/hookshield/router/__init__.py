@@ -1,0 +1,1 @@
+"""How much verification a change needs, and what it breaks elsewhere."""
