@@ -53,7 +53,7 @@ def test_a_file_reads_the_same_however_it_was_saved(data):
         ("name: x\n---\nname: y\n", "several YAML documents"),
         ("name: &a [*a]\n", "expands to over"),
         pytest.param(BOMB, "expands to over", id="alias bomb"),
-        pytest.param("[" * 200_000, "nested over 100 deep", id="deep"),
+        pytest.param("[" * 200_000, "nested over 64 deep", id="deep"),
         pytest.param("#" * (2 << 20), "over 1 MB", id="huge"),
     ],
 )

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from jsonschema import Draft202012Validator, ValidationError
 
 MAX_BYTES = 1 << 20
-MAX_DEPTH = 100
+MAX_DEPTH = 64
 MAX_VALUES = 500_000
 FORMAT_VERSION = 1
 
@@ -37,7 +37,7 @@ class _Loader(yaml.CSafeLoader):
     """Dates stay text, as they are in JSON and so in the schemas."""
 
 
-_Loader.add_constructor("tag:yaml.org,2002:timestamp", _Loader.construct_yaml_str)
+_Loader.add_constructor("tag:yaml.org,2002:timestamp", lambda _, node: node.value)
 
 
 class _Dumper(yaml.SafeDumper):

@@ -51,7 +51,7 @@ class Git:
         self, *args: StrPath, stdin: bytes = b"", timeout: float | None = None
     ) -> subprocess.CompletedProcess[bytes]:
         """Run git and return what happened. With a `timeout` it has no terminal to prompt on."""
-        argv = ["git", "--no-replace-objects", *map(os.fspath, args)]
+        argv = ["git", "--no-replace-objects", *(os.fspath(arg) for arg in args)]
         try:
             process = subprocess.Popen(
                 argv,
