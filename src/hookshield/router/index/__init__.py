@@ -1,0 +1,1 @@
+"""Who defines and who uses each symbol, across repositories. Start at `api.FleetIndex`."""

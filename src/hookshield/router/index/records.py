@@ -1,0 +1,146 @@
+"""What the index is given, and what it answers with."""
+
+from __future__ import annotations
+
+from typing import Literal, NamedTuple
+
+from hookshield.git import Git
+
+Change = Literal[
+    "removed",
+    "renamed",
+    "moved",
+    "keyword removed",
+    "keyword renamed",
+    "new required argument",
+    "new required field",
+    "new abstract method",
+    "signature changed",
+    "type changed",
+]
+
+
+class Source(NamedTuple):
+    """A repository to read. With no commit, its work tree is read, untracked files included."""
+
+    name: str
+    git: Git
+    commit: str | None
+
+
+class Package(NamedTuple):
+    """Something that a repository provides. `modules` are the names that others import."""
+
+    ecosystem: str
+    name: str
+    version: str
+    manifest: str
+    modules: tuple[str, ...] = ()
+
+
+class Requirement(NamedTuple):
+    """A declared dependency. `versions` is the range as written, or empty for any."""
+
+    ecosystem: str
+    name: str
+    versions: str
+    manifest: str
+
+
+class Doubt(NamedTuple):
+    """A reason to trust an answer less. `reason` is a whole sentence, for people."""
+
+    kind: Literal["unparsed", "no manifest", "unreachable", "shallow", "dynamic"]
+    repo: str
+    path: str
+    reason: str
+
+
+class Repository(NamedTuple):
+    """`imports` holds (ecosystem, top-level name) for all that its code imports."""
+
+    name: str
+    packages: tuple[Package, ...]
+    requirements: tuple[Requirement, ...]
+    imports: frozenset[tuple[str, str]]
+    doubts: tuple[Doubt, ...]
+
+
+class Symbol(NamedTuple):
+    """A definition. `name` is its name in the file (`Money.amount`), `qualified` in the fleet."""
+
+    repo: str
+    path: str
+    line: int
+    name: str
+    qualified: str
+    kind: Literal["function", "class", "method", "attribute", "value"]
+    signature: str
+    public: bool
+
+
+class Usage(NamedTuple):
+    """A line that uses a symbol."""
+
+    repo: str
+    path: str
+    line: int
+    symbol: str
+
+
+class Contract(NamedTuple):
+    """A name, signature or schema element that differs between two versions of a repository.
+
+    `breaking` says that some use of it would stop working, whether or not there is one.
+    `line` is in the old version for what is gone, and otherwise in the new.
+    """
+
+    symbol: str
+    change: Change
+    breaking: bool
+    path: str
+    line: int
+    language: str
+    public: bool = True
+    before: str = ""
+    after: str = ""
+    renamed_to: str = ""
+
+
+class Rename(NamedTuple):
+    """What mends one line: the name `old` on it becomes `new`.
+
+    A `name` or `keyword` is one identifier, and a `module` is the whole path that is imported.
+    """
+
+    kind: Literal["name", "keyword", "module"]
+    old: str
+    new: str
+
+
+class Impact(NamedTuple):
+    """A line that uses a changed contract. `symbol` is the name that this line reaches it by.
+
+    `deferred_by` is the consumer's version pin, if that keeps the new version out for now.
+    `certain` is false where the use was matched by its spelling, not resolved.
+    """
+
+    repo: str
+    path: str
+    line: int
+    symbol: str
+    change: Change
+    breaking: bool
+    detail: str = ""
+    deferred_by: str = ""
+    certain: bool = True
+    rename: Rename | None = None
+
+
+class Analysis(NamedTuple):
+    """`impacts` are in other repositories; `local_impacts` in the changed one, as it is after."""
+
+    contracts: tuple[Contract, ...]
+    impacts: tuple[Impact, ...]
+    local_impacts: tuple[Impact, ...]
+    doubts: tuple[Doubt, ...]
