@@ -1,0 +1,200 @@
+"""A folder of decision records: making a decision, and asking what stands approved."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Iterable, Sequence
+from datetime import datetime, timezone
+from functools import cached_property
+
+from hookshield import documents
+from hookshield.approval import person, signing
+from hookshield.approval.records import (
+    APPROVED,
+    REJECTED,
+    RETIRED,
+    Decision,
+    Grounds,
+    Subject,
+    read_decisions,
+    write_decision,
+)
+from hookshield.approval.reviewers import (
+    REVIEWERS,
+    Reviewer,
+    Trust,
+    latest_chain,
+    lines_of,
+    reviewers_subject,
+)
+from hookshield.errors import ShieldError
+from hookshield.files import StrPath
+
+_NO_GROUNDS = Grounds()
+
+
+class Decisions:
+    """The records in `folder`.
+
+    `listed` is the reviewer list as people wrote it. Once a list is on record, in the folder or
+    in `chain`, that one counts instead, so that nobody becomes a reviewer by editing a file.
+    """
+
+    def __init__(
+        self, folder: StrPath, listed: Iterable[Reviewer] = (), chain: Sequence[Decision] = ()
+    ) -> None:
+        self.folder = os.fspath(folder)
+        self.listed = tuple(listed)
+        self._chain = chain
+
+    @cached_property
+    def records(self) -> list[Decision]:
+        """Everything on file, whether or not its signature holds."""
+        return read_decisions(self.folder)
+
+    @cached_property
+    def trust(self) -> Trust:
+        return Trust(latest_chain(self.records, self._chain), self.listed)
+
+    def history(self, kind: str, name: str) -> list[Decision]:
+        return [each for each in self.records if each.subject[:2] == (kind, name)]
+
+    def standing(self, kind: str, name: str) -> Decision | None:
+        """The latest approval or retirement that counts. A rejected draft undoes neither."""
+        binding = (each for each in reversed(self.history(kind, name)) if each.verdict != REJECTED)
+        return next(filter(self.trust.accepts, binding), None)
+
+    def approval(self, subject: Subject) -> Decision | None:
+        """The decision by which exactly this content stands approved."""
+        latest = self.standing(subject.kind, subject.id)
+        return (
+            latest if latest and (latest.subject, latest.verdict) == (subject, APPROVED) else None
+        )
+
+    def approve(
+        self,
+        subject: Subject,
+        grounds: Grounds = _NO_GROUNDS,
+        *,
+        key: StrPath | None = None,
+        confirmed: bool = False,
+    ) -> Decision:
+        """Sign with `key`, or ask at the terminal unless the caller has just `confirmed` there."""
+        return self._decide(subject, APPROVED, grounds, key, confirmed)
+
+    def retire(
+        self,
+        subject: Subject,
+        grounds: Grounds = _NO_GROUNDS,
+        *,
+        key: StrPath | None = None,
+        confirmed: bool = False,
+    ) -> Decision:
+        return self._decide(subject, RETIRED, grounds, key, confirmed)
+
+    def reject(self, subject: Subject, grounds: Grounds) -> Decision:
+        """A rejection changes nothing that is enforced, so it needs no key."""
+        person.refuse_agents(f"reject {subject}")
+        return self._keep(self._new(subject, REJECTED, person.whoami(), grounds))
+
+    @property
+    def reviewers_changed(self) -> bool:
+        return lines_of(self.listed) != lines_of(self.trust.reviewers)
+
+    def approve_reviewers(
+        self, why: str = "", *, key: StrPath | None = None, confirmed: bool = False
+    ) -> Decision:
+        """Make `listed` the list that counts, with a key from the one that counts now."""
+        if not self.listed:
+            raise ShieldError("no reviewers are listed", hint="list at least one, then approve")
+        chain = self.trust.chain
+        if chain and not self.reviewers_changed:
+            return chain[-1]
+        details = self._handover() | ({"previous": chain[-1].fingerprint} if chain else {})
+        # No drafter is named: the last of two reviewers must be able to remove the other.
+        grounds = Grounds(why, details=details)
+        return self._decide(reviewers_subject(self.listed), APPROVED, grounds, key, confirmed)
+
+    def first_link(self, by: str, why: str) -> Decision:
+        """A record that starts a chain at `listed`. It is unsigned, and not yet saved."""
+        grounds = Grounds(why, details=self._handover())
+        return self._new(reviewers_subject(self.listed), APPROVED, by, grounds)
+
+    def _handover(self) -> dict[str, object]:
+        """`listed`, and the decisions that count now but that its keys do not vouch for."""
+        binding = [
+            each
+            for each in self.records
+            if each.verdict != REJECTED and each.subject.kind != REVIEWERS
+        ]
+        counting = self.trust.accepted(binding) if self.trust.chain else []
+        staying = Trust(listed=self.listed, verified=self.trust.verified)
+        keeps = sorted(each.fingerprint for each in counting if not staying.accepts(each))
+        return {REVIEWERS: lines_of(self.listed)} | ({"keeps": keeps} if keeps else {})
+
+    def _decide(
+        self, subject: Subject, verdict: str, grounds: Grounds, key: StrPath | None, confirmed: bool
+    ) -> Decision:
+        action = f"{'approve' if verdict == APPROVED else 'retire'} {subject}"
+        person.refuse_agents(action)
+        key_file = key or self._own_key()
+        by = self._signer(key_file) if key_file else person.whoami()
+        several = len({each.name for each in self.trust.reviewers}) > 1
+        if several and by == grounds.drafter.strip().lower():
+            raise ShieldError(
+                f"{by} drafted this, and so cannot {action}",
+                hint="with two or more reviewers, another of them has to",
+            )
+        if not key and not confirmed:
+            person.confirm(f"As {by}, {action} ({subject.digest[7:19]})?")
+        decision = self._new(subject, verdict, by, grounds)
+        if key_file:
+            decision = decision._replace(signature=signing.sign(decision.payload, key_file))
+        if not self.trust.accepts(decision):
+            raise ShieldError(
+                f"the signature made with {key_file} is not by the key listed for {by}",
+                hint="the .pub file beside it belongs to another key",
+            )
+        return self._keep(decision)
+
+    def _own_key(self) -> str | None:
+        if not self.trust.reviewers:
+            return None
+        if found := signing.own_key_among({each.key for each in self.trust.reviewers}):
+            return found
+        raise ShieldError(
+            "only a reviewer's key can decide this, and ~/.ssh holds none",
+            hint=f"name yours with `--key FILE`. {self._who_reviews()}",
+        )
+
+    def _signer(self, key_file: StrPath) -> str:
+        key = signing.public_key(key_file)
+        if not self.trust.reviewers:
+            return person.whoami()
+        for each in self.trust.reviewers:
+            if each.key == key:
+                return each.name
+        hint = self._who_reviews()
+        if any(each.key == key for each in self.listed):
+            hint = f"it is listed, but a reviewer has yet to run `shield approve reviewers`. {hint}"
+        raise ShieldError(f"{os.fspath(key_file)} is not a reviewer's key", hint)
+
+    def _who_reviews(self) -> str:
+        return "Reviewers: " + ", ".join(sorted({each.name for each in self.trust.reviewers}))
+
+    def _new(self, subject: Subject, verdict: str, by: str, grounds: Grounds) -> Decision:
+        sequence = 1 + max((each.sequence for each in self.history(*subject[:2])), default=0)
+        now = datetime.now(timezone.utc).strftime("%Y-%m-%dT%H:%M:%SZ")
+        decision = Decision(subject, verdict, by, now, sequence, grounds)
+        # What is signed must be what a reader will get back from the file.
+        text = documents.dump(json.loads(json.dumps(decision.to_json())))
+        stored = documents.parse(text, f"the decision on {subject}", "decision")
+        return Decision.from_json(stored.value)
+
+    def _keep(self, decision: Decision) -> Decision:
+        write_decision(self.folder, decision)
+        self.records.append(decision)
+        if decision.subject.kind == REVIEWERS and decision.verdict == APPROVED:
+            self.trust = Trust([*self.trust.chain, decision], verified=self.trust.verified)
+        return decision

@@ -1,0 +1,184 @@
+"""Talking to git hosts unattended: no prompts, a time limit, and patience when one throttles."""
+
+from __future__ import annotations
+
+import os
+import random
+import re
+import threading
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import contextmanager
+from subprocess import CompletedProcess
+from typing import TypeVar
+
+from hookshield.errors import ShieldError
+from hookshield.files import decode
+from hookshield.fleet import urls
+from hookshield.git import Git
+
+DEFAULT_JOBS = 32
+DEFAULT_TIMEOUT = 60.0
+FIRST_PAUSE = 0.5
+THROTTLED_TRIES = 7
+
+Progress = Callable[[int, int], None]
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
+
+_UNATTENDED = {
+    "GIT_TERMINAL_PROMPT": "0",
+    "GCM_INTERACTIVE": "never",
+    "SSH_ASKPASS_REQUIRE": "never",
+    "LANGUAGE": "en",  # Failures are told apart by git's own words.
+    "LC_MESSAGES": "C",
+}
+_THROTTLED = (
+    r"(?i)(error:?|HTTP) (429|50[23])\b|rate.?limit|too many (requests|conn|concurrent)"
+    r"|try again later|(kex|ssh)_exchange_identification"
+)
+_NEEDS_LOGIN = r"could not read (Username|Password)|Authentication failed|Permission denied \("
+_NOISE = (
+    "Cloning into",
+    "Done",
+    "Please make sure you have",
+    "To ",
+    "and the repository exists",
+    "error: failed to push some refs",
+    "hint:",
+    "warning:",
+)
+
+
+class RemoteError(ShieldError):
+    """A host could not be reached, or would not say what it holds."""
+
+
+def cache_path(*parts: str) -> str:
+    root = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
+    return os.path.join(os.path.abspath(root), "hookshield", *parts)
+
+
+def in_parallel(
+    items: Sequence[_Item],
+    work: Callable[[_Item], _Result],
+    jobs: int = DEFAULT_JOBS,
+    progress: Progress | None = None,
+) -> list[_Result]:
+    """`work` on each item, in threads, with the results in the items' order."""
+    pool = ThreadPoolExecutor(jobs)
+    try:
+        futures = [pool.submit(work, item) for item in items]
+        for done, _ in enumerate(as_completed(futures), 1):
+            if progress:
+                progress(done, len(items))
+        return [future.result() for future in futures]
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+class _Host:
+    """Lets fewer connections through each time the host pushes back, and more as it recovers."""
+
+    def __init__(self) -> None:
+        self._changed = threading.Condition()
+        self._open = 0
+        self._allowed = float("inf")
+
+    @contextmanager
+    def connection(self) -> Iterator[None]:
+        with self._changed:
+            self._changed.wait_for(lambda: self._open + 1 <= self._allowed)
+            self._open += 1
+        try:
+            yield
+        finally:
+            with self._changed:
+                self._open -= 1
+                self._changed.notify_all()
+
+    def note(self, throttled: bool) -> None:
+        with self._changed:
+            if throttled:
+                self._allowed = max(1, min(self._allowed, self._open) / 2)
+            else:
+                self._allowed += 1 / self._allowed
+
+
+class Network:
+    """One run's connections. `settings` is git configuration to add to the user's own."""
+
+    def __init__(
+        self, timeout: float = DEFAULT_TIMEOUT, settings: Sequence[tuple[str, str]] = ()
+    ) -> None:
+        self.timeout = timeout
+        self._environment = {**_UNATTENDED, **_as_environment(settings)}
+        self._hosts: dict[str, _Host] = {}
+
+    def git(self, folder: str, *, bare: bool = False) -> Git:
+        # Naming the folder keeps `safe.bareRepository = explicit` satisfied.
+        return Git(folder, env=self._environment | ({"GIT_DIR": folder} if bare else {}))
+
+    def attempt(
+        self, git: Git, url: str, *args: str, stdin: bytes = b""
+    ) -> CompletedProcess[bytes]:
+        """Run a git command that connects to `url`, again if the host asks for patience."""
+
+        def connect() -> tuple[CompletedProcess[bytes], str]:
+            try:
+                done = git.attempt(*args, stdin=stdin, timeout=self.timeout)
+            except ShieldError as error:
+                raise RemoteError(error.message) from None
+            return done, decode(done.stderr) if done.returncode else ""
+
+        return self.patiently(url, connect)
+
+    def run(self, git: Git, url: str, *args: str, stdin: bytes = b"") -> str:
+        done = self.attempt(git, url, *args, stdin=stdin)
+        if done.returncode:
+            raise RemoteError(cause_of(decode(done.stderr), url))
+        return os.fsdecode(done.stdout)
+
+    def patiently(self, url: str, connect: Callable[[], tuple[_Result, str]]) -> _Result:
+        """`connect` gives its result and its complaint, which is empty if it succeeded."""
+        host = self._hosts.setdefault(urls.address_of(url).host, _Host())
+        for attempt in range(THROTTLED_TRIES):
+            pause(attempt)
+            with host.connection():
+                result, complaint = connect()
+                throttled = bool(re.search(_THROTTLED, complaint.replace(urls.redact(url), "")))
+                host.note(throttled)
+            if not throttled:
+                break
+        return result
+
+
+def pause(attempt: int) -> None:
+    """Wait longer before each further attempt, and out of step with the other waiters."""
+    if attempt:
+        time.sleep(min(FIRST_PAUSE * 2 ** (attempt - 1), 30) * random.uniform(0.5, 1.5))
+
+
+def cause_of(stderr: str, url: str) -> str:
+    """Git's complaint on one line, without its advice, control characters or credentials."""
+    text = urls.redact(stderr.replace(url, urls.redact(url)))
+    for secret in urls.secrets_in(url):
+        text = text.replace(secret, "***")
+    lines = (line.strip() for line in text.splitlines())
+    kept = [
+        re.sub(r"^((fatal|error|remote): ?)+", "", x) for x in lines if not x.startswith(_NOISE)
+    ]
+    cause = "; ".join(dict.fromkeys(line.rstrip(". ") for line in kept if line))
+    cause = "".join(each if each.isprintable() else " " for each in cause)[:400]
+    if re.search(_NEEDS_LOGIN, stderr):
+        cause += " (nothing can prompt here: use ssh-agent or a git credential helper)"
+    return cause or "git failed and gave no reason"
+
+
+def _as_environment(settings: Sequence[tuple[str, str]]) -> Mapping[str, str]:
+    first = int(os.environ.get("GIT_CONFIG_COUNT") or 0)
+    variables = {"GIT_CONFIG_COUNT": str(first + len(settings))}
+    for number, (key, value) in enumerate(settings, first):
+        variables |= {f"GIT_CONFIG_KEY_{number}": key, f"GIT_CONFIG_VALUE_{number}": value}
+    return variables
