@@ -123,6 +123,7 @@ class Impact(NamedTuple):
 
     `deferred_by` is the consumer's version pin, if that keeps the new version out for now.
     `certain` is false where the use was matched by its spelling, not resolved.
+    A guarded use, or one that only a type checker sees, is listed but is not `breaking`.
     """
 
     repo: str
