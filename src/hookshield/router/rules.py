@@ -1,0 +1,132 @@
+"""The routing matrix and the risk rules, with a team's additions."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Mapping
+from functools import cache
+from typing import Any, NamedTuple
+
+from pathspec import GitIgnoreSpec
+
+from hookshield import documents
+from hookshield.errors import ShieldError
+from hookshield.files import data_path
+from hookshield.router.words import Phrases, stems
+
+
+class Tier(NamedTuple):
+    """Tiers compare by `rank`: a heavier one is greater."""
+
+    rank: int
+    name: str
+    scope: str
+    risk: str
+    gates: tuple[str, ...]
+
+
+class Paths:
+    """Paths in gitignore syntax, in any letter case."""
+
+    def __init__(self, patterns: Iterable[str]) -> None:
+        try:
+            self._spec = GitIgnoreSpec.from_lines(pattern.lower() for pattern in patterns)
+        except (ValueError, re.error) as error:
+            raise ShieldError(
+                f".shields/config.yaml: a path under `router` is not valid: {error}",
+                hint="write it as in .gitignore",
+            ) from error
+
+    def __contains__(self, path: str) -> bool:
+        return self._spec.match_file(path.lower())
+
+
+class Surface(NamedTuple):
+    """A kind of code that is high risk to change."""
+
+    name: str
+    about: str
+    human: bool
+    paths: tuple[Paths, ...]
+    names: Phrases
+    words: Phrases
+    labels: frozenset[str]
+
+    def holds(self, path: str, repo: str) -> bool:
+        """A folder named after its repository holds everything there, so it tells nothing."""
+        if any(path in each for each in self.paths):
+            return True
+        own = stems(repo)
+        parts = (stems(part) for part in path.split("/"))
+        return any(self.names.find(part) for part in parts if part != own)
+
+    def has_label(self, label: str) -> bool:
+        forms = (label, re.split(r"[:/]", label)[-1])
+        return any(_label_key(form) in self.labels for form in forms)
+
+
+class Rules:
+    """`settings` is the config's `router` section, which can add risks but remove none."""
+
+    def __init__(self, settings: Mapping[str, Any]) -> None:
+        built_in = read_data("risks")
+        self.threshold: float = settings.get("threshold", read_data("matrix")["threshold"])
+        self._docs = Paths([*built_in["docs"], *settings.get("docs", ())])
+        self._tests = Paths([*built_in["tests"], *settings.get("tests", ())])
+        added = {str(name).lower(): rule for name, rule in settings.get("risks", {}).items()}
+        self._added_paths = [Paths(rule.get("paths", ())) for rule in added.values()]
+        self.surfaces = [
+            _surface(name, [built_in["risks"].get(name, {}), added.get(name, {})])
+            for name in {**built_in["risks"], **added}
+        ]
+
+    def is_docs(self, path: str) -> bool:
+        return path in self._docs
+
+    def is_test(self, path: str) -> bool:
+        return path in self._tests
+
+    def surfaces_at(self, path: str, repo: str) -> list[Surface]:
+        """Documentation and tests are on no surface, unless the team's own paths put them there."""
+        light = self.is_docs(path) or self.is_test(path)
+        if light and not any(path in each for each in self._added_paths):
+            return []
+        return [surface for surface in self.surfaces if surface.holds(path, repo)]
+
+
+@cache
+def read_data(name: str) -> Any:
+    return documents.load(data_path("router", f"{name}.yaml")).value
+
+
+@cache
+def tiers() -> dict[str, Tier]:
+    return {
+        name: Tier(rank, name, row["scope"], row["risk"], tuple(row["gates"]))
+        for rank, (name, row) in enumerate(read_data("matrix")["tiers"].items())
+    }
+
+
+def tier_for(cross: bool, high: bool) -> Tier:
+    cell = ("cross" if cross else "single", "high" if high else "low")
+    return next(tier for tier in tiers().values() if (tier.scope, tier.risk) == cell)
+
+
+def _surface(name: str, layers: list[Mapping[str, Any]]) -> Surface:
+    def merged(key: str) -> list[str]:
+        return [entry for layer in layers for entry in layer.get(key, ())]
+
+    return Surface(
+        name=name,
+        about=next((layer["about"] for layer in layers if "about" in layer), name),
+        human=any(layer.get("human") for layer in layers),
+        # Kept apart, so that a team's `!pattern` cannot undo a built-in path.
+        paths=tuple(Paths(layer.get("paths", ())) for layer in layers),
+        names=Phrases(merged("names")),
+        words=Phrases(merged("names") + merged("words")),
+        labels=frozenset(map(_label_key, merged("labels"))),
+    )
+
+
+def _label_key(label: str) -> str:
+    return " ".join(stems(label.lower())) or label.strip()

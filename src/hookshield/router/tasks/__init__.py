@@ -1,0 +1,1 @@
+"""Routing a task that is written in words."""

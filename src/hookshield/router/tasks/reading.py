@@ -1,0 +1,105 @@
+"""A task as plain text, as Markdown with Scope and Non-scope, or as `gh issue view --json`."""
+
+from __future__ import annotations
+
+import json
+import re
+from typing import Any, NamedTuple
+
+from hookshield.errors import ShieldError
+from hookshield.files import decode
+
+MAX_BYTES = 256 << 10
+
+_NON_SCOPE = re.compile(
+    r"(?:non[- ]?(?:scope|goals?)|out[- ]of[- ]scope|not in scope|excluded|exclusions"
+    r"|off[- ]limits|(?:do not|don['\u2019]t) (?:touch|change))",
+    re.IGNORECASE,
+)
+_HEADING = re.compile(r" {0,3}(#{1,6})\s+(.*)")
+_LABEL = re.compile(r"[\s>*_+-]{0,12}([A-Za-z][\w '\u2019-]{0,30})[*_]{0,2}(?::[*_]{0,2}|$)(.*)")
+_INLINE = re.compile(rf"(?<=[.;!]) {{1,4}}(?=[*_]{{0,2}}{_NON_SCOPE.pattern}[*_]{{0,2}}:)", re.I)
+_SECTIONS = {"scope", "in scope", "goal", "goals", "task", "acceptance criteria", "done when"}
+_FENCE = re.compile(r"\s{0,12}(```|~~~)")
+_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
+_LIST_ITEM = re.compile(r"\s{0,12}(?:[-*+]|\d{1,3}[.)])\s")
+_UNDER_LABEL = 7  # Deeper than any heading, so that every heading ends the section.
+
+
+class Task(NamedTuple):
+    text: str  # What is to be done.
+    non_scope: str = ""  # What must be left alone.
+    labels: tuple[str, ...] = ()
+
+
+def read_task(data: bytes, name: str) -> Task:
+    """`name` is how errors refer to the task."""
+    if len(data) > MAX_BYTES:
+        raise ShieldError(f"{name}: the task is over 256 KB", hint="leave out logs and listings")
+    text, labels = decode(data), []
+    if "\0" in text:
+        raise ShieldError(f"{name}: the task is not text", hint="save it as UTF-8")
+    if re.match(r'\s*(?:\[\s*)?\{\s*["}]', text):
+        text, labels = _from_issue(text, name)
+    wanted, unwanted = _split_sections(_COMMENT.sub("", text))
+    if not any(character.isalnum() for character in wanted):
+        raise ShieldError(
+            f"{name}: the task is empty" + (", apart from its Non-scope" if unwanted else ""),
+            hint="say what is to change, and name the files or functions",
+        )
+    return Task(wanted, unwanted, tuple(labels))
+
+
+def _from_issue(text: str, name: str) -> tuple[str, list[str]]:
+    hint = "make it with `gh issue view NUMBER --json title,body,labels`"
+    try:
+        issue: Any = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise ShieldError(f"{name}: not valid JSON: {error}", hint) from error
+    if not isinstance(issue, dict):
+        raise ShieldError(f"{name}: holds a list, not one issue", hint)
+    fields = {key.lower(): value for key, value in issue.items()}
+    parts = [fields.get(key) or "" for key in ("title", "body", "description")]
+    labels = fields.get("labels") or []
+    if not any(parts) or not all(isinstance(part, str) for part in parts):
+        raise ShieldError(f"{name}: the issue has no `title` or `body` text", hint)
+    if not isinstance(labels, list):
+        raise ShieldError(f"{name}: `labels` is not a list", hint)
+    names = [str(label.get("name", "") if isinstance(label, dict) else label) for label in labels]
+    return "\n\n".join(parts), names
+
+
+def _split_sections(text: str) -> tuple[str, str]:
+    """(what is wanted, the Non-scope). Fenced blocks are logs and samples, and are left out."""
+    wanted: list[str] = []
+    unwanted: list[str] = []
+    depth = 0  # Of the heading that opened the Non-scope; 0 outside one.
+    fenced = after_blank = False
+    for line in _INLINE.sub("\n", text).splitlines():
+        if _FENCE.match(line):
+            fenced = not fenced
+            continue
+        if fenced:
+            continue
+        if depth == _UNDER_LABEL and after_blank and line.strip() and not _LIST_ITEM.match(line):
+            depth = 0
+        level, title, rest = _opening(line)
+        if level and _NON_SCOPE.fullmatch(title):
+            depth, line = level, rest
+        elif level and title.lower() in _SECTIONS:
+            depth, line = 0, rest
+        elif level < _UNDER_LABEL and 0 < level <= depth:
+            depth = 0
+        (unwanted if depth else wanted).append(line)
+        after_blank = not line.strip() and bool(unwanted) and any(unwanted[-2:])
+    return "\n".join(wanted).strip(), "\n".join(unwanted).strip()
+
+
+def _opening(line: str) -> tuple[int, str, str]:
+    """(level, title, the rest of the line) if the line is a heading or starts with `Label:`."""
+    if heading := _HEADING.match(line):
+        title, _, rest = heading[2].partition(":")
+        return len(heading[1]), title.strip("#*_ \t"), rest
+    if label := _LABEL.match(line.rstrip()):
+        return _UNDER_LABEL, label[1].strip("_ "), label[2]
+    return 0, "", line
