@@ -1,0 +1,1 @@
+"""Shell command lines, parsed far enough to tell which programs run, and with what."""

@@ -1,0 +1,185 @@
+"""Splits a POSIX shell line into its simple commands. Nothing is expanded or run.
+
+A line that a shell would reject is read as far as it goes.
+"""
+
+from __future__ import annotations
+
+import re
+
+from hookshield.errors import ShieldError
+
+MAX_NESTING = 50
+
+_BLANKS = re.compile(r"(?:[ \t\r]|\\\n)*(?:#[^\n]*)?")
+_REDIRECTION = re.compile(r"\d*(<<<|<<-|<<|&>>?|>>|>\||[<>]&|<>|[<>](?!\())")
+_PLAIN = re.compile(r"[^ \t\r\n;&|()<>'\"\\`$]+")
+_PLAIN_IN_QUOTES = re.compile(r'[^"\\`$]+')
+_ESCAPED_LETTERS = {"n": "\n", "t": "\t"}
+
+
+class SimpleCommand:
+    """Words without their quotes. `scope` tells apart the subshells that it runs in."""
+
+    __slots__ = ("outputs", "scope", "stdin", "upstream", "words")
+
+    def __init__(self, scope: tuple[int, ...], upstream: SimpleCommand | None = None) -> None:
+        self.scope = scope
+        self.upstream = upstream  # what is piped into it
+        self.words: list[str] = []
+        self.outputs: list[str] = []  # files that it redirects into
+        self.stdin = ""  # a here-document or here-string
+
+
+def split_commands(line: str, depth: int = 0) -> list[SimpleCommand]:
+    """In the order in which they run: a substitution comes before the command that holds it."""
+    parser = _Parser(line, (0,) * depth, [])
+    parser.read_list("")
+    return parser.commands
+
+
+class _Parser:
+    def __init__(self, text: str, scope: tuple[int, ...], commands: list[SimpleCommand]) -> None:
+        self.text = text
+        self.at = 0
+        self.scope = scope
+        self.commands = commands
+        self.awaited: list[tuple[SimpleCommand, str, bool]] = []  # here-documents
+
+    def read_list(self, closer: str) -> None:
+        if len(self.scope) > MAX_NESTING:
+            raise ShieldError(f"the command is nested over {MAX_NESTING} deep", "simplify it")
+        command = SimpleCommand(self.scope)
+        while self._skip(_BLANKS) is not None and (char := self.text[self.at : self.at + 1]):
+            if redirection := _REDIRECTION.match(self.text, self.at):
+                self.at = redirection.end()
+                self._redirect(command, redirection[1])
+            elif char not in "\n;&|()":
+                command.words.append(self._word())
+            elif char == "\n" and command.upstream and not command.words:
+                self.at += 1
+                self._read_here_documents()
+            else:
+                self.at += 1
+                if char == closer:
+                    break
+                command = self._separate(command, char)
+        self._keep(command)
+
+    def _separate(self, command: SimpleCommand, char: str) -> SimpleCommand:
+        self._keep(command)
+        if char == "\n":
+            self._read_here_documents()
+        elif char == "(":
+            self._subshell()
+        piped = char == "|" and command.words and not self.text.startswith("|", self.at)
+        return SimpleCommand(self.scope, command if piped else None)
+
+    def _keep(self, command: SimpleCommand) -> None:
+        if command.words or command.outputs:
+            self.commands.append(command)
+
+    def _skip(self, pattern: re.Pattern[str]) -> str | None:
+        if match := pattern.match(self.text, self.at):
+            self.at = match.end()
+            return match[0]
+        return None
+
+    def _subshell(self) -> None:
+        """Read on from just inside an opening bracket."""
+        outer, awaited = self.scope, len(self.awaited)
+        self.scope = (*outer, self.at)
+        self.read_list(")")
+        self.scope = outer
+        del self.awaited[awaited:]  # `$((1 << 2))` opens no here-document
+
+    def _redirect(self, command: SimpleCommand, operator: str) -> None:
+        self._skip(_BLANKS)
+        target = self._word()
+        if operator == "<<<":
+            command.stdin = target
+        elif operator.startswith("<<"):
+            self.awaited.append((command, target, operator == "<<-"))
+        elif ">" in operator and not (operator == ">&" and (target.isdigit() or target == "-")):
+            command.outputs.append(target)
+
+    def _read_here_documents(self) -> None:
+        for command, delimiter, strips_tabs in self.awaited:
+            lines = []
+            while self.at < len(self.text):
+                line = self._until("\n")
+                line = line.lstrip("\t") if strips_tabs else line
+                if line.removesuffix("\r") == delimiter:
+                    break
+                lines.append(line + "\n")
+            command.stdin = "".join(lines)
+        self.awaited = []
+
+    def _until(self, closer: str) -> str:
+        start, end = self.at, self.text.find(closer, self.at)
+        end = len(self.text) if end < 0 else end
+        self.at = end + 1
+        return self.text[start:end]
+
+    def _word(self) -> str:
+        parts = []
+        while True:
+            parts.append(self._skip(_PLAIN) or "")
+            pair = self.text[self.at : self.at + 2]
+            if pair in ("<(", ">("):
+                self.at += 2
+                self._subshell()
+                parts.append("$()")
+            elif pair == "$'":
+                self.at += 2
+                parts.append(self._escaped_until("'"))
+            elif pair.startswith("'"):
+                self.at += 1
+                parts.append(self._until("'"))
+            elif pair.startswith('"'):
+                parts.append(self._double_quoted())
+            elif pair.startswith(("\\", "`", "$")):
+                parts.append(self._special(quoted=False))
+            else:
+                return "".join(parts)
+
+    def _double_quoted(self) -> str:
+        parts = []
+        self.at += 1
+        while True:
+            parts.append(self._skip(_PLAIN_IN_QUOTES) or "")
+            if self.text[self.at : self.at + 1] in ('"', ""):
+                self.at += 1
+                return "".join(parts)
+            parts.append(self._special(quoted=True))
+
+    def _special(self, quoted: bool) -> str:
+        """An escape, a substitution, whose value we cannot know, or a plain dollar sign."""
+        pair = self.text[self.at : self.at + 2]
+        if pair[0] == "\\":
+            self.at += 2
+            if pair == "\\\n":
+                return ""
+            return pair if quoted and pair[1:] not in '"\\`$' else pair[1:]
+        if pair == "$(":
+            self.at += 2
+            self._subshell()
+            return "$()"
+        self.at += 1
+        if pair[0] == "$":
+            return "$"
+        scope = (*self.scope, self.at)
+        _Parser(self._escaped_until("`"), scope, self.commands).read_list("")
+        return "$()"
+
+    def _escaped_until(self, closer: str) -> str:
+        chars = []
+        while (char := self.text[self.at : self.at + 1]) not in (closer, ""):
+            if char == "\\":
+                self.at += 1
+                char = self.text[self.at : self.at + 1]
+                char = _ESCAPED_LETTERS.get(char, char)
+            chars.append(char)
+            self.at += 1
+        self.at += 1
+        return "".join(chars)

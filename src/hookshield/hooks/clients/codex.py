@@ -1,0 +1,29 @@
+"""Codex CLI. It takes Claude's answers, but drops a refusal that has any other key."""
+
+from __future__ import annotations
+
+from hookshield.hooks import events
+from hookshield.hooks.clients import claude
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hookshield.hooks.events import Event, Json
+
+ADVISES_BEFORE = True
+_TOOLS = {"apply_patch": events.PATCH, "Bash": events.SHELL}
+
+answer = claude.answer
+
+
+def read(payload: Json) -> Event:
+    on_this_machine = not payload.get("tool_target_is_remote")
+    return events.Event(
+        "codex",
+        claude.MOMENTS.get(payload.get("hook_event_name", ""), ""),
+        session=payload.get("session_id"),
+        turn=payload.get("turn_id"),
+        call=payload.get("tool_use_id"),
+        cwd=payload.get("cwd"),
+        tool=_TOOLS.get(payload.get("tool_name", ""), "") if on_this_machine else "",
+        arguments=payload.get("tool_input"),
+    )

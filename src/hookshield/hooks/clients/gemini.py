@@ -1,0 +1,43 @@
+"""Gemini CLI."""
+
+from __future__ import annotations
+
+from hookshield.hooks import events
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hookshield.hooks.events import Event, Json, Reply
+
+ADVISES_BEFORE = False
+_MOMENTS = {
+    "BeforeAgent": events.PROMPT,
+    "BeforeTool": events.BEFORE,
+    "AfterTool": events.AFTER,
+    "AfterAgent": events.STOP,
+}
+_TOOLS = {"write_file": events.WRITE, "replace": events.EDIT, "run_shell_command": events.SHELL}
+
+
+def read(payload: Json) -> Event:
+    return events.Event(
+        "gemini",
+        _MOMENTS[payload["hook_event_name"]],
+        session=payload.get("session_id"),
+        call=payload.get("timestamp"),
+        cwd=payload.get("cwd"),
+        tool=_TOOLS.get(payload.get("tool_name", ""), ""),
+        arguments=payload.get("tool_input"),
+    )
+
+
+def answer(event: Event, reply: Reply) -> Json:
+    output: Json = {"systemMessage": reply.notice} if reply.notice else {}
+    if reply.refusal:
+        decision = "block" if event.moment == events.STOP else "deny"
+        output |= {"decision": decision, "reason": reply.refusal}
+    elif reply.advice and event.moment == events.AFTER:
+        output["hookSpecificOutput"] = {
+            "hookEventName": "AfterTool",
+            "additionalContext": reply.advice,
+        }
+    return output
