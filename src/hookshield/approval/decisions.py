@@ -116,10 +116,11 @@ class Decisions:
         grounds = Grounds(why, details=details)
         return self._decide(reviewers_subject(self.listed), APPROVED, grounds, key, confirmed)
 
-    def first_link(self, by: str, why: str) -> Decision:
-        """A record that starts a chain at `listed`. It is unsigned, and not yet saved."""
-        grounds = Grounds(why, details=self._handover())
-        return self._new(reviewers_subject(self.listed), APPROVED, by, grounds)
+    def first_link(self, why: str, replaces: Sequence[str] = ()) -> Decision:
+        """An unsigned, unsaved record that starts a chain at `listed`, after those `replaces`."""
+        details = self._handover() | ({"replaces": list(replaces)} if replaces else {})
+        grounds = Grounds(why, details=details)
+        return self._new(reviewers_subject(self.listed), APPROVED, person.whoami(), grounds)
 
     def _handover(self) -> dict[str, object]:
         """`listed`, and the decisions that count now but that its keys do not vouch for."""

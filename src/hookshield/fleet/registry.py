@@ -41,6 +41,7 @@ class Registry(NamedTuple):
     repos: tuple[Repo, ...]
     reviewers: tuple[Reviewer, ...] = ()
     url: str | None = None
+    requires: str | None = None
 
     def select(
         self, only: Sequence[str] = (), tags: Sequence[str] = (), shard: Shard | None = None
@@ -76,7 +77,7 @@ def parse_registry(data: bytes | str, name: str, base: str) -> Registry:
         raise ShieldError(urls.redact(error.message), error.hint) from None
     repos = tuple(_read_repos(document, base))
     reviewers = read_reviewers(document, "reviewers")
-    return Registry(repos, reviewers, document.value.get("url"))
+    return Registry(repos, reviewers, document.value.get("url"), document.value.get("requires"))
 
 
 def read_reviewers(document: documents.Document, *location: str) -> tuple[Reviewer, ...]:

@@ -23,6 +23,7 @@ DEFAULT_TIMEOUT = 60.0
 FIRST_PAUSE = 0.5
 THROTTLED_TRIES = 7
 
+Settings = Sequence[tuple[str, str]]
 Progress = Callable[[int, int], None]
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
@@ -109,16 +110,22 @@ class _Host:
 class Network:
     """One run's connections. `settings` is git configuration to add to the user's own."""
 
-    def __init__(
-        self, timeout: float = DEFAULT_TIMEOUT, settings: Sequence[tuple[str, str]] = ()
-    ) -> None:
+    def __init__(self, timeout: float = DEFAULT_TIMEOUT, settings: Settings = ()) -> None:
         self.timeout = timeout
-        self._environment = {**_UNATTENDED, **_as_environment(settings)}
+        self._settings = settings
         self._hosts: dict[str, _Host] = {}
 
-    def git(self, folder: str, *, bare: bool = False) -> Git:
+    @classmethod
+    def like(cls, folder: str, timeout: float = DEFAULT_TIMEOUT) -> Network:
+        """Connects as the repository at `folder` does: it may have a key or proxy of its own."""
+        inside = _connection_settings(Git(folder))
+        outside = _connection_settings(Git(os.sep))
+        return cls(timeout, [each for each in inside if each not in outside])
+
+    def git(self, folder: str, settings: Settings = (), *, bare: bool = False) -> Git:
+        environment = {**_UNATTENDED, **_as_environment([*self._settings, *settings])}
         # Naming the folder keeps `safe.bareRepository = explicit` satisfied.
-        return Git(folder, env=self._environment | ({"GIT_DIR": folder} if bare else {}))
+        return Git(folder, env=environment | ({"GIT_DIR": folder} if bare else {}))
 
     def attempt(
         self, git: Git, url: str, *args: str, stdin: bytes = b""
@@ -166,6 +173,7 @@ def cause_of(stderr: str, url: str) -> str:
     for secret in urls.secrets_in(url):
         text = text.replace(secret, "***")
     lines = (line.strip() for line in text.splitlines())
+    lines = (re.sub(r"^!\t\S+\t", "", line) for line in lines)  # A refused push's own report.
     kept = [
         re.sub(r"^((fatal|error|remote): ?)+", "", x) for x in lines if not x.startswith(_NOISE)
     ]
@@ -176,7 +184,15 @@ def cause_of(stderr: str, url: str) -> str:
     return cause or "git failed and gave no reason"
 
 
-def _as_environment(settings: Sequence[tuple[str, str]]) -> Mapping[str, str]:
+def _connection_settings(git: Git) -> Settings:
+    pattern = r"^(core\.sshcommand|(credential|http|ssh|url)\.)"
+    rows = os.fsdecode(git.attempt("config", "-z", "--get-regexp", pattern).stdout).split("\0")
+    pairs = [(key, value) for key, _, value in (row.partition("\n") for row in rows if row)]
+    # A header that CI stores in a checkout is a token for that one repository.
+    return [(key, value) for key, value in pairs if not key.endswith(".extraheader")]
+
+
+def _as_environment(settings: Settings) -> Mapping[str, str]:
     first = int(os.environ.get("GIT_CONFIG_COUNT") or 0)
     variables = {"GIT_CONFIG_COUNT": str(first + len(settings))}
     for number, (key, value) in enumerate(settings, first):

@@ -1,0 +1,70 @@
+"""Writing a commit with no work tree and no index."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from hookshield.git import Git
+
+# Local hooks expect a work tree, and a thin pack would need blobs that were never fetched.
+PUSH = (
+    "push",
+    "--porcelain",
+    "--no-verify",
+    "--no-thin",
+    "--no-follow-tags",
+    "--recurse-submodules=no",
+)
+_SCRATCH_REF = b"refs/hookshield/scratch"
+
+
+class Change(NamedTuple):
+    """`files` are written after the folder `replaces` is emptied; "" is the whole tree."""
+
+    message: str
+    files: Mapping[str, bytes]
+    replaces: str | None = None
+
+
+def identity(git: Git) -> str:
+    """`Name <email>`: the user's, or the tool's own where none is set, as in CI."""
+    done = git.attempt("-c", "user.useConfigOnly=true", "var", "GIT_COMMITTER_IDENT")
+    if done.returncode:
+        return "hookshield <hookshield@localhost>"
+    return os.fsdecode(done.stdout).rsplit(" ", 2)[0]
+
+
+def write(git: Git, author: str, parents: Sequence[str], change: Change) -> str:
+    """The id of a new commit: the first parent's tree with `change` made. No ref moves."""
+    lines = [b"commit " + _SCRATCH_REF, b"mark :1", os.fsencode(f"committer {author} now")]
+    lines.append(_data(change.message.encode(errors="replace") + b"\n"))
+    lines += [f"{'merge' if n else 'from'} {each}".encode() for n, each in enumerate(parents)]
+    if change.replaces is not None:
+        lines.append(f"D {change.replaces}".encode() if change.replaces else b"deleteall")
+    for path, content in change.files.items():
+        lines += [f"M 100644 inline {path}".encode(), _data(content)]
+    lines += [b"", b"reset " + _SCRATCH_REF, b"", b"get-mark :1", b"done", b""]
+    options = ("--quiet", "--done", "--date-format=now")
+    return git.text("fast-import", *options, stdin=b"\n".join(lines))
+
+
+def parents_of(git: Git, commit: str) -> list[str]:
+    """As the commit itself names them: a shallow clone's history hides them."""
+    header = git.text("cat-file", "commit", commit).partition("\n\n")[0]
+    return [line.split()[1] for line in header.split("\n") if line.startswith("parent ")]
+
+
+def hash_name(object_id: str) -> str:
+    return "sha1" if len(object_id) == 40 else "sha256"
+
+
+def blob_id(content: bytes, like: str) -> str:
+    """The id that `content` would have in the repository that the id `like` comes from."""
+    return hashlib.new(hash_name(like), b"blob %d\0%b" % (len(content), content)).hexdigest()
+
+
+def _data(content: bytes) -> bytes:
+    return b"data %d\n%b" % (len(content), content)

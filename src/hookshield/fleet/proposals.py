@@ -1,0 +1,92 @@
+"""From a member, putting a change on a branch of the policy repository."""
+
+from __future__ import annotations
+
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from hookshield.errors import ShieldError
+from hookshield.fleet import commits, urls
+from hookshield.fleet.clones import Clone
+from hookshield.fleet.forge import Request, forge_for
+from hookshield.fleet.locate import policy_url
+from hookshield.fleet.policy import Policy
+from hookshield.fleet.remote import Network, RemoteError, cache_path
+from hookshield.git import Git
+from hookshield.workspace import Workspace
+
+
+class Proposal:
+    """`policy` is a scratch checkout. `link` is set once what changed there has been pushed."""
+
+    def __init__(self, policy: Policy, branch: str, title: str) -> None:
+        self.policy = policy
+        self.branch = branch
+        self.title = title
+        self.body = ""
+        self.link = ""
+
+
+@contextmanager
+def propose(workspace: Workspace, branch: str, title: str) -> Iterator[Proposal]:
+    """Continues `branch` if it exists. Nothing is pushed if the block raises or changes nothing."""
+    url = policy_url(workspace)
+    if not url:
+        raise ShieldError("this repository has no fleet", "set `fleet.policy` in its config")
+    network = Network.like(workspace.root)
+    clone = Clone(url, None, network, depth=1)
+    os.makedirs(cache_path(), exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix="proposal-", dir=cache_path()) as folder:
+        with _naming(url):
+            base, start = clone.use(lambda: _check_out(clone, branch, folder))
+        policy = Policy(Workspace.require(folder), urls.local_path(url))
+        proposal = Proposal(policy, branch, title)
+        yield proposal
+        git = Git(folder)
+        git.run("add", "--all", "--force")
+        if git.diff_index(start):
+            request = Request(proposal.branch, base, proposal.title, proposal.body)
+            with _naming(url):
+                proposal.link = _send(git, start, url, request, workspace, network)
+
+
+def _check_out(clone: Clone, branch: str, folder: str) -> tuple[str, str]:
+    """Gives the default branch, and the commit that is now in `folder`."""
+    heads = clone.heads()
+    start = clone.fetch(heads, branch if branch in heads.tips else None)
+    git = Git(folder)
+    git.run("init", "-q", "--template=", f"--object-format={commits.hash_name(start)}")
+    git.run("fetch", "-q", "--depth=1", "--no-auto-gc", clone.path, start)
+    git.run("update-ref", "HEAD", start)
+    git.run("read-tree", "-u", "--reset", start)
+    return heads.branch, start
+
+
+def _send(
+    git: Git, start: str, url: str, request: Request, member: Workspace, network: Network
+) -> str:
+    name, _, email = commits.identity(Git(member.root)).partition(" <")
+    author = ("-c", f"user.name={name}", "-c", f"user.email={email.rstrip('>')}")
+    message = request.title.encode(errors="replace") + b"\n"
+    commit = git.text(*author, "commit-tree", "-p", start, git.text("write-tree"), stdin=message)
+    forge = forge_for(url, None, network)
+    options = [f"--push-option={each}" for each in forge.push_options(request)]
+    refspec = f"{commit}:refs/heads/{request.branch}"
+    network.run(network.git(git.cwd), url, *commits.PUSH, *options, "--", url, refspec)
+    try:
+        return forge.open(request)
+    except RemoteError as error:
+        return f"the branch {request.branch} is pushed, with no pull request: {error.message}"
+
+
+@contextmanager
+def _naming(url: str) -> Iterator[None]:
+    try:
+        yield
+    except RemoteError as error:
+        raise RemoteError(
+            f"the policy repository {urls.redact(url)}: {error.message}",
+            hint="check that you can push to it, or set `fleet.policy` in .shields/config.yaml",
+        ) from None

@@ -1,0 +1,212 @@
+"""A numbered release, and the files that hold it in `.shields/fleet/`."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Collection, Mapping
+from typing import Any, NamedTuple
+from urllib.parse import quote
+
+from packaging.version import Version
+
+from hookshield import __version__, documents
+from hookshield.approval.records import APPROVED, Decision, Subject, digest
+from hookshield.approval.reviewers import Trust
+from hookshield.errors import ShieldError
+from hookshield.files import decode
+
+FOLDER = ".shields/fleet"
+MANIFEST = "release.json"
+SHIELD, LESSON, SETTINGS = "shield", "lesson", "settings"
+# Raise this when a release can hold something that an older hookshield would misread.
+OLDEST_READER = "0.1.0"
+MAX_MANIFEST_BYTES = 16 << 20
+
+# Settings that name a command, or that say whom to trust, belong to each repository.
+_LOCAL_SETTINGS = (("gates",), ("model",), ("fleet",), ("agents", "notify"), ("router", "agent"))
+
+Files = Mapping[str, bytes]
+
+
+class DamagedRelease(ShieldError):
+    """The files are not those that a deployment wrote."""
+
+
+class Item(NamedTuple):
+    """A shield, a lesson or the settings, with the decision that approved this content."""
+
+    decision: Decision
+    content: bytes
+    tags: tuple[str, ...] = ()
+
+    @property
+    def subject(self) -> Subject:
+        return self.decision.subject
+
+    @property
+    def path(self) -> str:
+        return path_of(self.subject)
+
+
+class Release(NamedTuple):
+    number: int
+    requires: str = OLDEST_READER
+    policy: str = ""  # Where the policy repository is.
+    chain: tuple[Decision, ...] = ()
+    items: tuple[Item, ...] = ()
+    retired: tuple[Decision, ...] = ()
+    withdrawn: tuple[Decision, ...] = ()  # What rollbacks undid; these are never shipped.
+    restores: int | None = None
+    tags: tuple[str, ...] = ()  # In a member's copy, the tags that selected its shields.
+    branch: str | None = None  # In a member's copy, where it goes if not to the default branch.
+
+    def for_member(self, tags: Collection[str], branch: str | None) -> Release:
+        """The copy for one repository: without what targets others, or only deploying needs."""
+        aimed_at = {tag for item in self.items for tag in item.tags}
+        items = tuple(x for x in self.items if not x.tags or set(x.tags) & set(tags))
+        matched = tuple(sorted(aimed_at & set(tags)))
+        return self._replace(items=items, retired=(), withdrawn=(), tags=matched, branch=branch)
+
+    def files(self) -> dict[str, bytes]:
+        manifest = {
+            "version": 1,
+            "release": self.number,
+            "requires": self.requires,
+            "policy": self.policy,
+            "restores": self.restores,
+            "tags": self.tags,
+            "branch": self.branch,
+            "reviewers": [link.to_json() for link in self.chain],
+            "approved": [item.decision.to_json() for item in self.items],
+            "retired": [each.to_json() for each in self.retired],
+            "withdrawn": [each.to_json() for each in self.withdrawn],
+        }
+        manifest = {key: value for key, value in manifest.items() if value}
+        text = json.dumps(manifest | {"checksum": _checksum(manifest)}, indent=2) + "\n"
+        return {MANIFEST: text.encode()} | {item.path: item.content for item in self.items}
+
+
+def path_of(subject: Subject) -> str:
+    if subject.kind == SETTINGS:
+        return "settings.yaml"
+    suffix = "yaml" if subject.kind == SHIELD else "md"
+    return f"{subject.kind}s/{quote(subject.id, safe='')}.{suffix}"
+
+
+def make_item(decision: Decision, content: bytes, name: str) -> Item:
+    """`name` is how errors refer to the content's file."""
+    plain = decode(content).replace("\r\n", "\n").encode()
+    if decision.subject.kind != SHIELD:
+        return Item(decision, plain)
+    document = documents.parse(plain, name)
+    tags = document.value.get("tags", []) if isinstance(document.value, dict) else []
+    if not isinstance(tags, list) or not all(isinstance(tag, str) for tag in tags):
+        raise document.error(["tags"], "'tags' must be a list of names", "write [python, canary]")
+    return Item(decision, plain, tuple(sorted({tag.lower() for tag in tags})))
+
+
+def read_settings(content: bytes, name: str) -> dict[str, Any]:
+    document = documents.parse(content, name, "config")
+    for location in _LOCAL_SETTINGS:
+        *sections, key = location
+        if key in (document.value.get(sections[0], {}) if sections else document.value):
+            raise document.error(
+                location,
+                f"'{'.'.join(location)}' cannot be deployed",
+                "nothing that arrives by deployment is run: set it in .shields/config.yaml",
+            )
+    settings: dict[str, Any] = document.value
+    return settings
+
+
+def number_in(manifest: bytes | None) -> int | None:
+    """The number of a manifest that nobody has edited, in any version of the format."""
+    try:
+        number: int = _read_manifest(manifest, MANIFEST)["release"]
+    except DamagedRelease:
+        return None
+    return number
+
+
+def parse_release(files: Files, folder: str = FOLDER) -> Release:
+    """The release in `files`, each of which has its approved digest. No signature is checked."""
+    name = f"{folder}/{MANIFEST}"
+    manifest = _read_manifest(files.get(MANIFEST), name)
+    _require_new_enough(manifest)
+    documents.Document(name, manifest, None).validate("release")
+    chain, approved, retired, withdrawn = (
+        tuple(map(Decision.from_json, manifest.get(key, ())))
+        for key in ("reviewers", "approved", "retired", "withdrawn")
+    )
+    items = tuple(_read_item(decision, files, folder) for decision in approved)
+    for path in sorted(files.keys() - {item.path for item in items}):
+        if path.endswith((".yaml", ".yml", ".md")):
+            raise DamagedRelease(f"{folder}/{path} is not part of release {manifest['release']}")
+    return Release(
+        manifest["release"],
+        manifest["requires"],
+        manifest.get("policy", ""),
+        chain,
+        items,
+        retired,
+        withdrawn,
+        manifest.get("restores"),
+        tuple(manifest.get("tags", ())),
+        manifest.get("branch"),
+    )
+
+
+def check_signatures(release: Release, verified: Collection[str] = ()) -> set[str]:
+    """Hold a release to its own reviewers. Gives proofs, which save doing so a second time."""
+    try:
+        trust = Trust(release.chain, verified=verified)
+    except ShieldError as error:
+        raise DamagedRelease(error.message) from None
+    accepted = {x.subject for x in trust.accepted([item.decision for item in release.items])}
+    for item in release.items:
+        if item.subject not in accepted:
+            raise DamagedRelease(
+                f"{item.subject} in release {release.number} is not signed by a known reviewer"
+            )
+    return trust.verified
+
+
+def _read_item(decision: Decision, files: Files, folder: str) -> Item:
+    path = path_of(decision.subject)
+    if path not in files:
+        raise DamagedRelease(f"{folder}/{path} is missing")
+    if decision.verdict != APPROVED or digest(files[path]) != decision.subject.digest:
+        raise DamagedRelease(f"{folder}/{path} was edited after it was approved")
+    return make_item(decision, files[path], f"{folder}/{path}")
+
+
+def _read_manifest(data: bytes | None, name: str) -> dict[str, Any]:
+    if data is None:
+        raise DamagedRelease(f"{name} is missing")
+    if len(data) > MAX_MANIFEST_BYTES:
+        raise DamagedRelease(f"{name} is over {MAX_MANIFEST_BYTES >> 20} MB")
+    try:
+        manifest = json.loads(decode(data))
+    except (ValueError, RecursionError) as error:
+        raise DamagedRelease(f"{name} is not valid JSON: {error}") from None
+    numbered = isinstance(manifest, dict) and isinstance(manifest.get("release"), int)
+    if not numbered or manifest.get("checksum") != _checksum(manifest):
+        raise DamagedRelease(f"{name} was edited after it was deployed")
+    return dict(manifest)
+
+
+def _checksum(manifest: Mapping[str, Any]) -> str:
+    """Of the values, so that it notices an edit and not a formatter."""
+    values = {key: value for key, value in manifest.items() if key != "checksum"}
+    return digest(json.dumps(values, sort_keys=True, separators=(",", ":")))
+
+
+def _require_new_enough(manifest: Mapping[str, Any]) -> None:
+    needed = str(manifest.get("requires"))
+    if re.fullmatch(r"\d{1,9}(\.\d{1,9})*", needed) and Version(needed) > Version(__version__):
+        raise ShieldError(
+            f"release {manifest['release']} needs hookshield {needed} or later, "
+            f"and this is {__version__}",
+            hint="upgrade hookshield (under pre-commit: `pre-commit autoupdate`)",
+        )
