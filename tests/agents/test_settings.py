@@ -1,0 +1,124 @@
+import json
+import shutil
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from hookshield.errors import ShieldError
+from hookshield.hooks import agent_install, ci
+from hookshield.hooks.agent_settings import CLIENTS, with_hooks, without_hooks
+from hookshield.workspace import Workspace
+
+CLAUDE, CODEX, GEMINI = CLIENTS["claude"], CLIENTS["codex"], CLIENTS["gemini"]
+THEIRS = {"matcher": "Bash", "hooks": [{"type": "command", "command": "./audit.sh"}]}
+VALUES = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.text(),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text(), inner, max_size=3),
+    max_leaves=8,
+)
+
+
+@pytest.mark.parametrize("client", CLIENTS.values(), ids=CLIENTS)
+def test_install_is_idempotent_and_uninstall_leaves_nothing(repo, client):
+    workspace = Workspace.require(repo)
+    agent_install.install(workspace, [client.name])
+    text = repo.read(client.settings)
+    assert text == client.template()
+    assert "already" in agent_install.install(workspace, [client.name])[0]
+    assert repo.read(client.settings) == text
+    agent_install.uninstall(workspace)
+    assert sorted(path.name for path in repo.path.iterdir()) == [".git", "README.md"]
+
+
+def test_without_names_it_installs_for_the_clients_in_use(repo):
+    repo.write({"CLAUDE.md": "", ".cursor/rules/a.mdc": "", ".github/workflows/ci.yml": ""})
+    agent_install.install(Workspace.require(repo))
+    installed = [name for name, c in CLIENTS.items() if (repo.path / c.settings).exists()]
+    assert installed == ["claude", "cursor"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '{"permissions": {"allow": ["Bash(ls)", "Read"]}, "n": 1.50}',
+        '\ufeff{\r\n\t"model": "café"\r\n}\r\n',
+        '{\n    "env": {"HINT": "// not a comment"}\n}\n',
+    ],
+)
+def test_every_byte_of_the_rest_survives(text):
+    merged = with_hooks(CLAUDE, text)
+    assert "PreToolUse" in json.loads(merged.removeprefix("\ufeff"))["hooks"]
+    assert ("\r\n" in text) == ("\n" not in merged.replace("\r\n", ""))
+    assert without_hooks(CLAUDE, merged) == text
+
+
+@given(st.dictionaries(st.text(), VALUES, min_size=1, max_size=4), st.sampled_from([None, 2, "\t"]))
+def test_any_other_settings_survive(others, indent):
+    text = json.dumps(others, indent=indent)
+    merged = with_hooks(GEMINI, text)
+    assert {k: v for k, v in json.loads(merged).items() if k != "hooks"} == others
+    assert without_hooks(GEMINI, merged) == text
+
+
+def test_gemini_keeps_its_comments():
+    text = '// ours\n{\n  /* dark */ "theme": "x" // why\n}\n'
+    assert without_hooks(GEMINI, with_hooks(GEMINI, text)) == text
+
+
+def test_other_hooks_keep_their_places():
+    text = json.dumps({"hooks": {"PreToolUse": [THEIRS], "Other": []}}, indent=2)
+    merged = with_hooks(CODEX, text)
+    assert json.loads(merged)["hooks"]["PreToolUse"][0] == THEIRS
+    assert without_hooks(CODEX, merged) == text
+
+
+def test_an_altered_hook_is_mended_but_a_wrapped_one_is_kept():
+    current = with_hooks(CLAUDE, None)
+    assert with_hooks(CLAUDE, current.replace("Write|", "")) == current
+    wrapped = current.replace('"shield hook', '"uv run shield hook')
+    assert with_hooks(CLAUDE, wrapped) == wrapped
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ('{\n"a": 1,\n}', "not JSON"),
+        ("[]", "JSON object"),
+        ('{"hooks": []}', "'hooks' must be an object"),
+        ('{"hooks": {"AfterAgent": {}}}', "must be a list"),
+        ('{"a": 1, "a": 2}', "twice"),
+        ('{"hooks": {/* soon */}}', "comment"),
+        pytest.param("[" * 200_000, "deep", id="deep"),
+        ("{}".encode("utf-16"), "UTF-8"),
+    ],
+)
+def test_a_file_that_cannot_be_merged_is_named_and_nothing_is_written(repo, content, cause):
+    repo.commit({GEMINI.settings: content})
+    with pytest.raises(ShieldError, match=f"{GEMINI.settings}.*{cause}"):
+        agent_install.install(Workspace.require(repo), ["claude", "gemini"])
+    assert repo.git("status", "--porcelain") == ""
+
+
+@pytest.mark.parametrize("name", sorted(CLIENTS.keys() - {"opencode"}))
+def test_a_teammate_without_hookshield_is_told_once_and_never_blocked(repo, name):
+    said = []
+    for (entry,) in json.loads(CLIENTS[name].template())["hooks"].values():
+        hook = entry.get("hooks", [entry])[0]
+        command = hook.get("command") or hook["bash"]
+        said += repo.run("/bin/sh", "-c", command, env={"PATH": "/nowhere"}).stdout.splitlines()
+    (line,) = said
+    assert "pipx install" in str(json.loads(line))
+
+
+@pytest.mark.skipif(not shutil.which("actionlint"), reason="actionlint is not installed")
+@pytest.mark.parametrize("source", [None, "git+https://example.com/o'neil/hookshield.git@abc"])
+def test_the_workflow_passes_actionlint(repo, source):
+    repo.write({ci.WORKFLOWS["github"]: ci.workflow_text("github", source)})
+    repo.run("actionlint")
+
+
+def test_an_adapted_workflow_is_kept(repo):
+    repo.write({ci.WORKFLOWS["github"]: "name: ours\n"})
+    ci.install(Workspace.require(repo), "github")
+    assert repo.read(ci.WORKFLOWS["github"]) == "name: ours\n"
