@@ -29,7 +29,7 @@ _NOTHING = Release(0)
 
 class Cut(NamedTuple):
     release: Release
-    changes: list[str]  # Against the release before; empty if `release` is not new.
+    changes: list[str]  # Against the release before.
     is_new: bool
 
 
@@ -44,7 +44,8 @@ def cut(policy: Policy, recipe: Recipe, network: Network, *, record: bool = True
         if latest.number and _substance(wanted) == _substance(latest):
             if record:
                 policy.history.share(network)
-            return Cut(latest, [], is_new=False)
+            before = policy.history.release(latest.number - 1) if latest.number > 1 else _NOTHING
+            return Cut(latest, changes_between(before, latest), is_new=False)
         release = wanted._replace(number=latest.number + 1)
         _check_as_a_member_would(release)
         changes = changes_between(latest, release)
@@ -86,6 +87,17 @@ def approved(policy: Policy) -> Release:
         retired=tuple(retired),
         restores=None,
     )
+
+
+def prepared(policy: Policy) -> Release:
+    """For a shard: what `approved` gives, which must have its number already."""
+    latest = policy.history.latest
+    if not latest or _substance(approved(policy)) != _substance(latest):
+        raise ShieldError(
+            "what is approved has no release number yet, and a shard cannot choose one",
+            hint="run `shield deploy --prepare` once, and then the shards",
+        )
+    return latest
 
 
 def restored(number: int | None) -> Recipe:

@@ -128,6 +128,18 @@ class Policy:
                 found.append(Pending(subject, path, state))
         return found
 
+    def left_behind(self) -> list[str]:
+        """In words, what a deployment leaves out without stopping."""
+        reasons = {NEW: "is not approved", WITHDRAWN: "was rolled back"}
+        notes = [
+            f"{subject} {reasons[state]} (`shield approve {subject.id}`)"
+            for subject, _, state in self.pending()
+            if state in reasons
+        ]
+        if _files_under(self.queue, ".yaml", ".json", ".md"):
+            notes.append("the drafts in the queue (`shield review`)")
+        return notes
+
     def _default_path(self, kind: str, name: str) -> str:
         if kind == SETTINGS:
             return self.settings_path

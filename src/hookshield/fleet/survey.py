@@ -10,7 +10,7 @@ from hookshield.fleet import commits, urls
 from hookshield.fleet.clones import Clone, EmptyRepository
 from hookshield.fleet.registry import Repo
 from hookshield.fleet.release import FOLDER, MANIFEST, Files, Release, number_in, parse_release
-from hookshield.fleet.remote import Network, Progress, RemoteError, in_parallel
+from hookshield.fleet.remote import Network, Progress, in_parallel
 from hookshield.git import REGULAR_MODES, Entry
 
 CURRENT, BEHIND, PENDING, MODIFIED, UNREACHABLE = (
@@ -74,14 +74,17 @@ class Holding(NamedTuple):
         blobs = clone.read(set(plain.values()))
         return {path: blobs[blob] for path, blob in plain.items()}
 
-    def is_intact(self, clone: Clone) -> bool:
+    def release(self, clone: Clone) -> Release:
+        return parse_release(self.files(clone))
+
+    def fault(self, clone: Clone) -> str:
+        """Why a member would refuse these files; empty if they are a whole release."""
+        files = self.files(clone)
         try:
-            files = self.files(clone)
-            return files.keys() == parse_release(files).files().keys()
-        except RemoteError:
-            raise
-        except ShieldError:
-            return False
+            parse_release(files)
+        except ShieldError as error:
+            return error.message
+        return ""
 
 
 def files_for(release: Release, repo: Repo) -> dict[str, bytes]:

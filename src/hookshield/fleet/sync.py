@@ -61,11 +61,6 @@ def in_fleet(workspace: Workspace) -> bool:
     return any(map(os.path.exists, (workspace.path(FOLDER), workspace.state("fleet"))))
 
 
-def reset_trust(workspace: Workspace, release: Release) -> None:
-    trust.verify(release, workspace, reset=True)
-    member.keep_synced(workspace, None)
-
-
 def _own_release(workspace: Workspace) -> Release | None:
     """Damage to the work tree's copy is for the checks to report."""
     with suppress(ShieldError):

@@ -1,0 +1,65 @@
+# Tests the shields in a pull request, and deploys them once it is merged.
+# Deploying needs the secret FLEET_TOKEN: write access to contents and pull requests, in this
+# repository and in each member. Keep it in the environment `fleet`, limited to the default branch.
+name: Shields
+
+on:
+  pull_request:
+  push:
+    branches: [main, master]
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+concurrency:
+  group: shields-${{ github.ref }}
+
+env:
+  HOOKSHIELD: @REQUIREMENT@
+
+jobs:
+  test:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - run: pipx install "$HOOKSHIELD"
+      - name: Run each shield's examples
+        run: shield test shields
+      - name: Check the approvals
+        run: shield deploy --prepare --dry-run
+
+  prepare:
+    if: github.event_name != 'pull_request' && github.ref_name == github.event.repository.default_branch
+    needs: test
+    runs-on: ubuntu-latest
+    environment: fleet
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          token: ${{ secrets.FLEET_TOKEN }}
+      - run: pipx install "$HOOKSHIELD"
+      - name: Number the release
+        run: shield deploy --prepare
+
+  deploy:
+    needs: prepare
+    runs-on: ubuntu-latest
+    environment: fleet
+    strategy:
+      fail-fast: false
+      matrix:
+        shard: [1, 2, 3, 4]
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - run: pipx install "$HOOKSHIELD"
+      - name: Deploy
+        env:
+          GH_TOKEN: ${{ secrets.FLEET_TOKEN }}
+          SHARD: ${{ matrix.shard }}/${{ strategy.job-total }}
+        run: |
+          gh auth setup-git
+          git config --global url.https://github.com/.insteadOf git@github.com:
+          shield deploy --shard "$SHARD"

@@ -1,0 +1,20 @@
+from typing import Any
+
+import click
+
+from hookshield.cli.fleet_output import Reach
+from hookshield.cli.fleet_release import release_options, ship
+from hookshield.fleet import cutting
+
+
+@click.command("deploy")
+@release_options
+def command(dry_run: bool, prepare: bool, output_format: str, **options: Any) -> None:
+    """Put the approved shields in every repository.
+
+    Run it in the policy repository. It exits 1 if any repository was left out; running it
+    again finishes the job.
+    """
+    reach = Reach(**options)
+    recipe = cutting.prepared if reach.shard and not prepare else cutting.approved
+    ship(recipe, reach, dry_run, prepare, output_format)

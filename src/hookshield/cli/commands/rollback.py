@@ -1,0 +1,27 @@
+from typing import Any
+
+import click
+
+from hookshield.cli.fleet_output import Reach
+from hookshield.cli.fleet_release import release_options, ship
+from hookshield.fleet import cutting
+
+
+@click.command("rollback")
+@click.option(
+    "--to",
+    "number",
+    type=int,
+    metavar="N",
+    help="The release; by default the one before the latest.",
+)
+@release_options
+def command(
+    number: int | None, dry_run: bool, prepare: bool, output_format: str, **options: Any
+) -> None:
+    """Deploy an earlier release's shields again, as a new release.
+
+    It needs no key. What it withdraws stays out until it is approved again. Running it twice
+    goes no further back; `--to` does.
+    """
+    ship(cutting.restored(number), Reach(**options), dry_run, prepare, output_format)

@@ -1,0 +1,53 @@
+import sys
+from collections.abc import Sequence
+from typing import Any
+
+import click
+
+from hookshield.cli.fleet_output import Reach, as_json, count, reach_options, tally
+from hookshield.cli.output import format_option, print_json, print_table, progress
+from hookshield.fleet.policy import Policy
+from hookshield.fleet.remote import Network
+from hookshield.fleet.status import fleet_status
+from hookshield.fleet.survey import CURRENT, Standing
+
+_ENFORCED = {True: "yes", False: "no", None: "?"}
+
+
+@click.command("status")
+@reach_options
+@format_option()
+def command(output_format: str, **options: Any) -> None:
+    """Ask every repository which release it holds.
+
+    Run it in the policy repository. It exits 1 unless all of them hold the latest.
+    """
+    reach, policy = Reach(**options), Policy.require()
+    repos = reach.select(policy.registry)
+    network = Network.like(policy.root, reach.timeout)
+    policy.history.refresh(network)
+    release = policy.history.latest
+    with progress("Asking") as report:
+        standings = fleet_status(release, repos, network, reach.jobs, report)
+    number = release.number if release else None
+    if output_format == "json":
+        print_json({"release": number, "repos": [as_json(x, "enforced") for x in standings]})
+    else:
+        _print(number, standings)
+    sys.exit(0 if all(each.state == CURRENT for each in standings) else 1)
+
+
+def _print(number: int | None, standings: Sequence[Standing]) -> None:
+    # What needs attention comes last, where a long list leaves it on the screen.
+    ordered = sorted(standings, key=lambda x: (x.state != CURRENT, not x.enforced))
+    rows = [(x.name, x.release or "-", x.state, _ENFORCED[x.enforced], x.detail) for x in ordered]
+    if rows:
+        print_table(("Repository", "Release", "State", "Enforced", ""), rows)
+        click.echo()
+    latest = f"The latest release is {number}" if number else "`shield deploy` has made no release"
+    click.echo(f"{latest}. {tally(standings)}.")
+    if idle := sum(each.enforced is False for each in standings):
+        click.echo(
+            f"Nothing committed runs the shields in {count(idle, 'repository')}; "
+            "`shield fleet enrol` proposes that."
+        )

@@ -1,0 +1,104 @@
+"""Options and reports that the fleet's commands share."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple, TypeVar
+
+import click
+
+from hookshield.fleet.registry import Registry, Repo, Shard, load_registry
+from hookshield.fleet.remote import DEFAULT_JOBS, DEFAULT_TIMEOUT
+from hookshield.fleet.survey import Standing
+
+_Command = TypeVar("_Command", bound=Callable[..., object])
+
+
+class Reach(NamedTuple):
+    """Which repositories a command visits, and how. Each field is an option."""
+
+    only: tuple[str, ...]
+    tags: tuple[str, ...]
+    shard: Shard | None
+    fleet_file: str | None
+    jobs: int
+    timeout: float
+
+    def select(self, registry: Registry) -> list[Repo]:
+        listed = load_registry(self.fleet_file) if self.fleet_file else registry
+        return listed.select(self.only, self.tags, self.shard)
+
+
+def reach_options(command: _Command) -> _Command:
+    options = (
+        click.option(
+            "--only",
+            multiple=True,
+            metavar="NAME",
+            callback=split_commas,
+            help="Only this repository.",
+        ),
+        click.option(
+            "--tag",
+            "tags",
+            multiple=True,
+            metavar="TAG",
+            callback=split_commas,
+            help="Only the repositories with this tag.",
+        ),
+        click.option("--shard", metavar="K/N", callback=_shard, help="Only part K of N."),
+        click.option(
+            "--fleet", "fleet_file", metavar="FILE", help="Take the `repos:` list from this file."
+        ),
+        click.option(
+            "--jobs",
+            type=click.IntRange(1, 256),
+            default=DEFAULT_JOBS,
+            show_default=True,
+            metavar="N",
+            help="Repositories at once.",
+        ),
+        click.option(
+            "--timeout",
+            type=click.FloatRange(0, 86400, min_open=True),
+            default=DEFAULT_TIMEOUT,
+            show_default=True,
+            metavar="SECONDS",
+            help="How long a remote may take to answer.",
+        ),
+    )
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
+def split_commas(_: click.Context, __: click.Parameter, values: Sequence[str]) -> tuple[str, ...]:
+    return tuple(part.strip() for value in values for part in value.split(","))
+
+
+def _shard(_: click.Context, __: click.Parameter, text: str | None) -> Shard | None:
+    if text is None:
+        return None
+    found = re.fullmatch(r"(\d{1,6})/(\d{1,6})", text.strip())
+    if not found or not 1 <= int(found[1]) <= int(found[2]):
+        raise click.BadParameter("write K/N, with K from 1 to N, such as 2/4")
+    return Shard(int(found[1]), int(found[2]))
+
+
+def count(number: int, noun: str) -> str:
+    plural = f"{noun[:-1]}ies" if noun.endswith("y") else f"{noun}s"
+    return f"{number} {noun if number == 1 else plural}"
+
+
+def tally(standings: Sequence[Standing]) -> str:
+    states = Counter(each.state for each in standings)
+    parts = ", ".join(f"{number} {state}" for state, number in states.most_common())
+    return f"{count(len(standings), 'repository')}: {parts}" if standings else "No repositories"
+
+
+def as_json(standing: Standing, *extra: str) -> dict[str, Any]:
+    return {
+        name: getattr(standing, name) for name in ("name", "release", "state", "detail", *extra)
+    }

@@ -1,0 +1,45 @@
+"""Starting trust afresh, when no key is left that could sign a change of reviewers."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from hookshield.approval import person
+from hookshield.approval.reviewers import Reviewer, Trust
+from hookshield.errors import ShieldError
+from hookshield.fleet import cutting, member, trust
+from hookshield.fleet.policy import Policy
+from hookshield.fleet.release import parse_release
+from hookshield.fleet.remote import Network
+from hookshield.workspace import Workspace
+
+
+def reset_trust(workspace: Workspace) -> str:
+    """Gives what the person should know next."""
+    person.refuse_agents("reset trust")
+    if policy := Policy.at(workspace):
+        return _reset_fleet(policy)
+    files = member.work_tree_files(workspace)
+    if not files:
+        raise ShieldError("this branch holds no release", hint="run `git pull` first")
+    release = parse_release(files)
+    _confirm(Trust(release.chain).reviewers, f"Trust them, and release {release.number}?")
+    trust.verify(release, workspace, reset=True)
+    member.keep_synced(workspace, None)
+    return "This clone now trusts:"
+
+
+def _reset_fleet(policy: Policy) -> str:
+    network = Network.like(policy.root)
+    cutting.cut(policy, cutting.with_trust_reset, network, record=False)
+    _confirm(policy.registry.reviewers, "Every clone of every member will have to be reset. Go on?")
+    number = cutting.cut(policy, cutting.with_trust_reset, network).release.number
+    return (
+        f"Release {number} starts afresh. Run `shield deploy`, and then in each clone of a member "
+        "`git pull` and `shield fleet trust --reset`. The reviewers are:"
+    )
+
+
+def _confirm(reviewers: Sequence[Reviewer], question: str) -> None:
+    listed = "".join(f"  {each}\n" for each in reviewers) or "  none: any approval would count\n"
+    person.confirm(f"The reviewers would be:\n{listed}{question}", "run it in a terminal")
