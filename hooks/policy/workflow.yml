@@ -1,6 +1,7 @@
 # Tests the shields in a pull request, and deploys them once it is merged.
 # Deploying needs the secret FLEET_TOKEN: write access to contents and pull requests, in this
 # repository and in each member. Keep it in the environment `fleet`, limited to the default branch.
+# The variable HOOKSHIELD_SOURCE says what to install: git+URL@COMMIT.
 name: Shields
 
 on:
@@ -16,14 +17,14 @@ concurrency:
   group: shields-${{ github.ref }}
 
 env:
-  HOOKSHIELD: @REQUIREMENT@
+  SOURCE: ${{ vars.HOOKSHIELD_SOURCE }}
 
 jobs:
   test:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v4
-      - run: pipx install "$HOOKSHIELD"
+      - run: pipx install "${SOURCE:?set the Actions variable HOOKSHIELD_SOURCE}"
       - name: Run each shield's examples
         run: shield test shields
       - name: Check the approvals
@@ -38,7 +39,7 @@ jobs:
       - uses: actions/checkout@v4
         with:
           token: ${{ secrets.FLEET_TOKEN }}
-      - run: pipx install "$HOOKSHIELD"
+      - run: pipx install "${SOURCE:?set the Actions variable HOOKSHIELD_SOURCE}"
       - name: Number the release
         run: shield deploy --prepare
 
@@ -54,7 +55,7 @@ jobs:
       - uses: actions/checkout@v4
         with:
           persist-credentials: false
-      - run: pipx install "$HOOKSHIELD"
+      - run: pipx install "${SOURCE:?set the Actions variable HOOKSHIELD_SOURCE}"
       - name: Deploy
         env:
           GH_TOKEN: ${{ secrets.FLEET_TOKEN }}

@@ -21,8 +21,6 @@ _SETTINGS = (
     ("fetch.unpackLimit", "1"),
     ("fastimport.unpackLimit", "0"),
 )
-# What git says when the fault is in the clone, as after a run that was killed.
-_DAMAGE = (".lock", "bad object", "corrupt", "not a git repository: '", "shallow file", "delta")
 
 _Result = TypeVar("_Result")
 
@@ -136,12 +134,10 @@ class Clone:
             settings.append(("fetch.negotiationAlgorithm", "noop"))
         git = self._network.git(self.path, settings, bare=True)
         options = ("-q", "--no-tags", "--no-write-fetch-head", "--no-auto-gc", "member")
-        try:
-            self._network.run(git, self.url, "fetch", *options, *request, stdin=stdin)
-        except RemoteError as error:
-            if any(sign in error.message for sign in _DAMAGE):
-                raise ShieldError(error.message) from None
-            raise
+        done = self._network.attempt(git, self.url, "fetch", *options, *request, stdin=stdin)
+        if done.returncode:
+            # The remote has just answered, so the fault may well be in this clone.
+            raise ShieldError(cause_of(decode(done.stderr), self.url))
 
     def _create(self, like: str) -> None:
         if not os.path.isdir(self.path):

@@ -104,15 +104,10 @@ def restored(number: int | None) -> Recipe:
     """The shields of release `number`, or of the one before the latest, with today's reviewers."""
 
     def recipe(policy: Policy) -> Release:
-        latest = policy.history.latest
-        if latest and latest.restores and number is None:
+        latest = policy.history.latest or _NOTHING
+        if latest.restores and number is None:
             return latest  # Running a rollback again finishes it, and goes no further back.
-        if not latest or (latest.number == 1 and number is None):
-            raise ShieldError(
-                "there is no earlier release to roll back to",
-                hint="to retire a shield, delete its file and run `shield approve ID`",
-            )
-        target = policy.history.release(latest.number - 1 if number is None else number)
+        target = _before(policy) if number is None else policy.history.release(number)
         kept = {each.fingerprint for each in _decisions(target)}
         undone = {each.fingerprint: each for each in (*latest.withdrawn, *_decisions(latest))}
         return latest._replace(
@@ -147,6 +142,18 @@ def changes_between(old: Release, new: Release) -> list[str]:
     if old.number and old.requires != new.requires:
         lines.append(f"Require hookshield {new.requires}")
     return lines
+
+
+def _before(policy: Policy) -> Release:
+    """The last release with other content: the latest may have changed only the reviewers."""
+    latest = policy.history.latest or _NOTHING
+    for number in range(latest.number - 1, 0, -1):
+        if (earlier := policy.history.release(number)).items != latest.items:
+            return earlier
+    raise ShieldError(
+        "there is no earlier release to roll back to",
+        hint="to retire a shield, delete its file and run `shield approve ID`",
+    )
 
 
 def _substance(release: Release) -> object:

@@ -10,12 +10,8 @@ from hookshield.fleet.clones import Clone
 from hookshield.git import REGULAR_MODES
 
 PRE_COMMIT_CONFIG = ".pre-commit-config.yaml"
-_RUNNERS = (
-    PRE_COMMIT_CONFIG,
-    "prek.toml",
-    ".husky",
-    "lefthook.yml",
-    ".lefthook.yml",
+_HOOK_FILES = (PRE_COMMIT_CONFIG, "prek.toml", ".husky", "lefthook.yml", ".lefthook.yml")
+CI_FILES = (
     ".github/workflows",
     ".gitea/workflows",
     ".forgejo/workflows",
@@ -27,11 +23,14 @@ _RUNNERS = (
     "bitbucket-pipelines.yml",
     "Jenkinsfile",
 )
-_RUNS_SHIELDS = r"""(?<![\w-])(hook)?shield\s+(check|hook|verify)\b|\bid\s*[:=]\s*["']?shield(-push)?(?![\w-])"""
+_RUNS_SHIELDS = (
+    r"(?<![\w-])(hook)?shield\s+(check|hook|verify)\b"
+    r"""|\bid\s*[:=]\s*["']?shield(-push)?(?![\w-])"""
+)
 
 
 def is_enforced(clone: Clone, commit: str) -> bool:
-    return any(map(runs_shields, read_files(clone, commit, _RUNNERS).values()))
+    return any(map(runs_shields, read_files(clone, commit, _HOOK_FILES + CI_FILES).values()))
 
 
 def runs_shields(content: bytes) -> bool:

@@ -33,8 +33,8 @@ class Added(NamedTuple):
     had_credentials: bool
 
 
-def init_policy(folder: str, requirement: str) -> list[str]:
-    """Write what a policy repository lacks, and give those paths. CI installs `requirement`."""
+def init_policy(folder: str) -> list[str]:
+    """Write what a policy repository lacks, and give those paths."""
     os.makedirs(folder, exist_ok=True)
     if not os.path.lexists(os.path.join(folder, ".git")):
         Git(folder).run("init", "-q")
@@ -47,8 +47,7 @@ def init_policy(folder: str, requirement: str) -> list[str]:
     files = {f"{name}/.gitkeep": "" for name in _FOLDERS if not os.path.isdir(workspace.path(name))}
     for path, template in _TEMPLATES.items():
         if not os.path.lexists(workspace.path(path)):
-            text = read_text(data_path("hooks", "policy", template))
-            files[path] = text.replace("@REQUIREMENT@", json.dumps(requirement))
+            files[path] = read_text(data_path("hooks", "policy", template))
     for path, text in files.items():
         write_atomically(workspace.path(path), text)
     return sorted(files)

@@ -1,16 +1,22 @@
 import sys
+from typing import Any
 
 import click
 
-from hookshield import __version__
-from hookshield.cli.fleet_output import count, split_commas
-from hookshield.cli.output import format_option, print_json
+from hookshield.cli.fleet_output import Reach, count, reach_options, split_commas, tally
+from hookshield.cli.output import format_option, print_json, print_table, progress
 from hookshield.errors import ShieldError
 from hookshield.files import decode
-from hookshield.fleet import founding
+from hookshield.fleet import commits, founding
 from hookshield.fleet.locate import decisions_for
 from hookshield.fleet.policy import Policy
+from hookshield.fleet.remote import Network
 from hookshield.fleet.reset import reset_trust
+from hookshield.fleet.survey import CURRENT, PENDING
+from hookshield.git import Git
+from hookshield.hooks.agent_settings import client_named
+from hookshield.hooks.ci import installed_source
+from hookshield.hooks.enrol import Enrolment
 from hookshield.workspace import Workspace
 
 
@@ -23,7 +29,7 @@ def command() -> None:
 @click.argument("folder", metavar="DIR", type=click.Path(file_okay=False))
 def init(folder: str) -> None:
     """Make a policy repository. Files that are there already are kept."""
-    written = founding.init_policy(folder, f"hookshield=={__version__}")
+    written = founding.init_policy(folder)
     if not written:
         click.echo(f"{folder} is a policy repository already.")
         return
@@ -70,6 +76,58 @@ def add(
     click.echo(f"Added {count(len(new), 'repository')}{': ' if new else ''}{', '.join(new)}")
     if already:
         click.echo(f"Listed already, and left unchanged: {', '.join(already)}")
+
+
+@command.command()
+@click.option(
+    "--agent",
+    "agents",
+    multiple=True,
+    metavar="NAME",
+    callback=split_commas,
+    help="Add this agent's hooks even where nothing shows that it is used.",
+)
+@click.option(
+    "--source",
+    metavar="git+URL@COMMIT",
+    help="Where pre-commit and CI get hookshield; by default where this copy came from.",
+)
+@click.option("--dry-run", is_flag=True, help="Say what would be proposed, and push nothing.")
+@reach_options
+@format_option()
+def enrol(
+    agents: tuple[str, ...], source: str | None, dry_run: bool, output_format: str, **options: Any
+) -> None:
+    """Propose the hooks and CI workflow that run the shields.
+
+    Each repository that lacks one gets a branch, and a pull request where its host allows.
+    """
+    reach, policy = Reach(**options), Policy.require()
+    enrolment = Enrolment(
+        [client_named(name) for name in agents],
+        source or installed_source(),
+        commits.identity(Git(policy.root)),
+        Network.like(policy.root, reach.timeout),
+        dry_run,
+    )
+    with progress("Enrolling") as report:
+        standings = enrolment.run(reach.select(policy.registry), reach.jobs, report)
+    words = {CURRENT: "enrolled", PENDING: "to propose" if dry_run else "proposed"}
+    standings = [each._replace(state=words.get(each.state, "failed")) for each in standings]
+    if output_format == "json":
+        fields = ("name", "state", "detail", "changed")
+        print_json({"repos": [{key: getattr(x, key) for key in fields} for x in standings]})
+    else:
+        if rows := [(x.name, x.state, x.detail) for x in standings if x.detail]:
+            print_table(("Repository", "State", ""), rows)
+        click.echo(f"{tally(standings)}.")
+    if not enrolment.source and any(each.changed for each in standings):
+        click.echo(
+            "With no --source, pre-commit runs the `shield` on each person's PATH, and the CI "
+            "workflow needs the Actions variable HOOKSHIELD_SOURCE.",
+            err=True,
+        )
+    sys.exit(1 if any(each.state == "failed" for each in standings) else 0)
 
 
 @command.command()

@@ -1,0 +1,138 @@
+"""Proposing, to each repository, the files that make its shields run."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from hookshield.errors import ShieldError
+from hookshield.files import decode
+from hookshield.fleet import commits, enforcement, urls
+from hookshield.fleet.clones import Clone
+from hookshield.fleet.editing import append_to_list
+from hookshield.fleet.enforcement import PRE_COMMIT_CONFIG
+from hookshield.fleet.forge import GitHub, Request, forge_for
+from hookshield.fleet.registry import Repo
+from hookshield.fleet.remote import Network, Progress
+from hookshield.fleet.survey import BEHIND, CURRENT, PENDING, Standing, each_remote
+from hookshield.git import REGULAR_MODES
+from hookshield.hooks import agent_settings, ci
+from hookshield.hooks.agent_settings import CLIENTS, Client
+
+BRANCH = "hookshield/enrol"
+_TITLE = "Run the fleet's shields"
+_BODY = """\
+The shields in .shields/fleet/ stop nothing until something runs them. After this is merged:
+
+- run `pre-commit install -t pre-commit -t pre-push`, or `shield init`, in each clone
+- make the CI job, if there is one, a required check"""
+_WORKFLOW = ci.WORKFLOWS["github"]
+
+
+class Enrolment(NamedTuple):
+    """`clients` are added everywhere, beside those that a repository shows signs of using."""
+
+    clients: Sequence[Client]
+    source: str | None  # Where pre-commit and CI get hookshield: git+URL@COMMIT.
+    author: str
+    network: Network
+    dry_run: bool = False
+
+    def run(
+        self, repos: Sequence[Repo], jobs: int, progress: Progress | None = None
+    ) -> list[Standing]:
+        _pre_commit_entry(self.source)  # A bad source is one error, not one per repository.
+        return each_remote(repos, self._enrol, self.network, jobs, progress)
+
+    def _enrol(self, repo: Repo, clone: Clone) -> Standing:
+        heads, forge = clone.heads(), forge_for(repo.url, repo.forge, self.network)
+        start = clone.fetch(heads)
+        missing = self._missing(clone, start, isinstance(forge, GitHub))
+        if not missing:
+            return Standing(repo.name, CURRENT)
+        if BRANCH in heads.tips:
+            start = clone.fetch(heads, BRANCH)
+            missing = self._missing(clone, start, isinstance(forge, GitHub))
+        if self.dry_run:
+            detail = ", ".join(missing) or f"{BRANCH} is pushed already"
+            return Standing(repo.name, PENDING, detail=detail, changed=bool(missing))
+        request = Request(BRANCH, heads.branch, _TITLE, _BODY)
+        if missing:
+            change = commits.Change(f"{_TITLE}\n\n{_BODY}", missing)
+            commit = commits.write(clone.git, self.author, [start], change)
+            refusal = clone.push(commit, BRANCH, forge.push_options(request))
+            if clone.heads(known=heads.branch).tips.get(BRANCH) != commit:
+                return Standing(repo.name, BEHIND, detail=refusal or f"{BRANCH} moved meanwhile")
+        return Standing(repo.name, PENDING, detail=forge.open(request), changed=bool(missing))
+
+    def _missing(self, clone: Clone, commit: str, on_github: bool) -> dict[str, bytes]:
+        """The files to write, so that `commit` runs its shields at every stage."""
+        signs = {path.partition("/")[0] for each in CLIENTS.values() for path in each.signs}
+        tree = clone.git.tree(commit, *signs, PRE_COMMIT_CONFIG)
+
+        def exists(name: str) -> bool:
+            return any(f"{path}/".startswith(f"{name}/") for path in tree)
+
+        clients = {*self.clients, *agent_settings.clients_in_use(exists)}
+        paths = [PRE_COMMIT_CONFIG, *enforcement.CI_FILES, *(each.settings for each in clients)]
+        held = enforcement.read_files(clone, commit, paths)
+        wanted = _edited(held, clients, self.source)
+        in_ci = any(
+            enforcement.runs_shields(held[x]) for x in held if x.startswith(enforcement.CI_FILES)
+        )
+        if (on_github or exists(".github/workflows")) and not in_ci and _WORKFLOW not in held:
+            wanted[_WORKFLOW] = ci.workflow_text("github", self.source).encode()
+        for path in wanted:
+            for link in (x for x, entry in tree.items() if entry.mode not in REGULAR_MODES):
+                if f"{path}/".startswith(f"{link}/"):
+                    raise ShieldError(f"{link} is a link there; run `shield init` in a clone")
+        return dict(sorted(wanted.items()))
+
+
+def _edited(
+    held: Mapping[str, bytes], clients: set[Client], source: str | None
+) -> dict[str, bytes]:
+    edited = {}
+    config = held.get(PRE_COMMIT_CONFIG, b"")
+    if not enforcement.runs_shields(config):
+        entries = [_pre_commit_entry(source)]
+        text = append_to_list(decode(config), PRE_COMMIT_CONFIG, "repos", entries)
+        edited[PRE_COMMIT_CONFIG] = text.encode()
+    for client in clients:
+        before = decode(held[client.settings]) if client.settings in held else None
+        if (after := agent_settings.with_hooks(client, before)) != before:
+            edited[client.settings] = after.encode()
+    return edited
+
+
+def _pre_commit_entry(source: str | None) -> dict[str, object]:
+    if not source:
+        return {
+            "repo": "local",
+            "hooks": [
+                _installed_hook("shield", "pre-commit"),
+                _installed_hook("shield-push", "pre-push"),
+            ],
+        }
+    found = re.fullmatch(r"git\+(\w+://\S+/[^\s@]+)@([^\s@]+)", source)
+    if not found or urls.redact(source) != source:
+        raise ShieldError(
+            "the source must be git+URL@COMMIT, with no credentials in it",
+            hint="such as git+https://git.example.com/tools/hookshield@v0.1.0",
+        )
+    return {"repo": found[1], "rev": found[2], "hooks": [{"id": "shield"}, {"id": "shield-push"}]}
+
+
+def _installed_hook(hook_id: str, stage: str) -> dict[str, object]:
+    """A hook that runs the `shield` on each person's PATH."""
+    return {
+        "id": hook_id,
+        "name": hook_id,
+        "entry": f"shield hook {stage}",
+        "language": "system",
+        "stages": [stage],
+        "pass_filenames": False,
+        "always_run": True,
+        "verbose": True,
+    }

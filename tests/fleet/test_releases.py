@@ -1,0 +1,166 @@
+"""What goes into a release, and how it is numbered."""
+
+import shutil
+
+import pytest
+
+from fleetkit import NO_EXEC
+from keys import Key
+from kit import NO_EVAL
+
+FILE = "shields/fleet/no-eval.yaml"
+ADVICE = NO_EVAL.replace("class: A", "class: B")
+
+
+def test_only_approved_content_ships(fleet):
+    fleet.approve(NO_EVAL)
+    fleet.home.write({"shields/no-exec.yaml": NO_EXEC, "correction/queue/x.yaml": "id: x\n"})
+    said = fleet.shield("deploy").stdout
+    assert "Add shield no-eval" in said
+    assert "Left behind: shield no-exec is not approved" in said
+    assert fleet.clone("api").shield_ids() == ["no-eval"]
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [(ADVICE, f"{FILE}: shield no-eval was edited since"), (None, "shield no-eval was deleted")],
+    ids=["class change", "retirement"],
+)
+def test_an_unapproved_change_stops_the_deployment(fleet, content, cause):
+    fleet.release(NO_EVAL)
+    before = fleet.tip("api")
+    fleet.approve(NO_EXEC)
+    fleet.home.write({FILE: content})
+    assert cause in fleet.shield("deploy", code=2).stderr
+    assert fleet.tip("api") == before
+    fleet.release()
+    shipped = fleet.clone("api").deployed().shields.get(".shields/fleet/shields/no-eval.yaml")
+    assert shipped == (content and content.encode())
+
+
+def test_a_checkout_with_other_line_endings_makes_no_new_release(fleet):
+    fleet.release(NO_EVAL)
+    before = fleet.tip("api")
+    fleet.home.write({FILE: NO_EVAL.replace("\n", "\r\n").encode("utf-8-sig")})
+    assert "Release 1 is still the latest" in fleet.shield("deploy").stdout
+    assert fleet.tip("api") == before
+
+
+def test_settings_and_lessons_travel_with_the_shields(fleet):
+    lesson = "Prefer small functions."
+    fleet.home.write(
+        {"settings.yaml": "exclude: [vendor/]\n", "correction/lessons/small.md": lesson}
+    )
+    fleet.release()
+    deployed = fleet.clone("api").deployed()
+    assert (deployed.settings, deployed.lessons) == ({"exclude": ["vendor/"]}, {"small": lesson})
+
+
+@pytest.mark.parametrize(
+    "setting",
+    ["gates: {tests: x}", "model: {command: x}", "agents: {notify: x}", "router: {agent: x}"],
+)
+def test_a_command_is_never_deployed(fleet, setting):
+    fleet.home.write({"settings.yaml": setting})
+    assert "settings.yaml:1:" in (said := fleet.shield("deploy", code=2).stderr)
+    assert "cannot be deployed" in said
+
+
+def test_a_shield_reaches_only_the_repositories_that_it_targets(fleet):
+    fleet.add("web", tags=["Python"])
+    fleet.release(NO_EVAL, NO_EXEC + "tags: [python]\n")
+    assert fleet.clone("api").shield_ids() == ["no-eval"]
+    assert fleet.clone("web").shield_ids() == ["no-eval", "no-exec"]
+    fleet.add("api", tags=["python"])
+    assert fleet.states() == {"api": "behind", "web": "current"}
+    fleet.shield("deploy")
+    assert fleet.clone("api").shield_ids() == ["no-eval", "no-exec"]
+
+
+def test_a_rollback_holds_until_the_shield_is_approved_again(fleet):
+    fleet.release(NO_EVAL)
+    fleet.release(ADVICE, NO_EXEC)
+    fleet.shield("rollback")
+    rolled_back = fleet.tip("api")
+    assert "a rollback to 1" in fleet.shield("rollback").stdout
+    assert "shield no-exec was rolled back" in fleet.shield("deploy").stdout
+    assert fleet.tip("api") == rolled_back
+    deployed = fleet.clone("api").deployed()
+    assert (deployed.number, list(deployed.shields.values())) == (3, [NO_EVAL.encode()])
+    fleet.release()
+    assert fleet.clone("api").shield_ids() == ["no-eval", "no-exec"]
+
+
+def test_a_rollback_undoes_a_retirement_and_keeps_todays_reviewers(fleet, tmp_path):
+    successor = Key(tmp_path, "successor")
+    fleet.release(NO_EVAL)
+    fleet.home.write({FILE: None})
+    fleet.release()
+    fleet.reviewers = [successor.line]
+    fleet.save()
+    fleet.release()
+    assert fleet.shield("rollback", "--format", "json").json["changes"][0].endswith("release 1")
+    assert not fleet.shield("deploy", "--format", "json").json["new"]
+    clone = fleet.clone("api")
+    assert clone.shield_ids() == ["no-eval"]
+    assert clone.run_here("fleet", "trust").stdout.split()[::3] == [successor.email]
+
+
+def test_rolling_back_to_a_release_that_does_not_exist(fleet):
+    assert "no earlier release" in fleet.shield("rollback", code=2).stderr
+    fleet.release(NO_EVAL)
+    assert "no earlier release" in fleet.shield("rollback", code=2).stderr
+    assert "there is no release 7" in fleet.shield("rollback", "--to", "7", code=2).stderr
+
+
+def test_editing_the_reviewers_stops_the_deployment(fleet, tmp_path):
+    fleet.release(NO_EVAL)
+    fleet.reviewers = [Key(tmp_path, "stranger").line]
+    fleet.save()
+    assert "`shield approve reviewers`" in fleet.shield("deploy", code=2).stderr
+
+
+def test_a_checkout_that_has_not_pulled_cannot_undo_a_release(fleet):
+    fleet.approve(NO_EVAL)
+    fleet.share()
+    stale = fleet.clone("hub", "--depth=1", "--no-local")
+    fleet.release(NO_EXEC)
+    assert "git pull" in stale.run_here("deploy", code=2).stderr
+    fleet.home.publish()
+    stale.git("pull", "-q")
+    assert "Release 1 is still" in stale.run_here("deploy").stdout
+
+
+def test_releases_made_before_there_was_an_origin_keep_their_numbers(fleet):
+    fleet.release(NO_EVAL)
+    fleet.share()
+    fleet.shield("deploy")
+    assert fleet.clone("hub").run_here("status", "--format", "json").json["release"] == 2
+
+
+def test_a_release_that_cannot_be_numbered_is_sent_nowhere(fleet):
+    fleet.share()
+    fleet.hook("hub", "echo read-only >&2; exit 1")
+    before = fleet.tip("api")
+    assert "cannot record the release" in fleet.shield("deploy", code=2).stderr
+    shutil.rmtree(fleet.remote("hub"))
+    assert "cannot read the list of releases" in fleet.shield("deploy", code=2).stderr
+    assert fleet.tip("api") == before
+
+
+def test_shards_share_a_number_that_is_fixed_first(fleet):
+    for name in ("web", "app", "cli"):
+        fleet.add(name)
+    assert "--prepare" in fleet.shield("deploy", "--shard", "1/2", code=2).stderr
+    fleet.shield("deploy", "--prepare")
+    parts = [fleet.shield("deploy", "--shard", k, "--format", "json").json for k in ("1/2", "2/2")]
+    assert sorted(x["name"] for part in parts for x in part["repos"]) == sorted(fleet.entries)
+    assert all(part["repos"] and part["release"] == 1 for part in parts)
+
+
+def test_a_dry_run_changes_nothing(fleet):
+    fleet.approve(NO_EVAL)
+    fleet.home.commit()
+    before = fleet.tip("api"), fleet.home.git("for-each-ref")
+    assert "Would change: api" in fleet.shield("deploy", "--dry-run").stdout
+    assert (fleet.tip("api"), fleet.home.git("for-each-ref")) == before

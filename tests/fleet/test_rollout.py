@@ -1,0 +1,177 @@
+"""Sending a release to remotes that refuse, move, hang or are not what they should be."""
+
+import shutil
+
+import pytest
+
+from fleetkit import NO_EXEC, Checkout
+from hookshield.fleet.remote import cache_path
+from kit import NO_EVAL
+
+
+def over_ssh(fleet, monkeypatch, name, script):
+    """Reach a member through a stand-in for ssh, which runs `script` before it connects."""
+    fleet.root.write({"ssh": f'{script}\nfor last; do :; done\nexec sh -c "$last"\n'})
+    monkeypatch.setenv("GIT_SSH_COMMAND", f"sh {fleet.root.path}/ssh")
+    monkeypatch.setenv("GIT_SSH_VARIANT", "ssh")
+    fleet.add(name, url=f"ssh://git.example{fleet.remote(name)}")
+
+
+def test_only_the_fleet_folder_changes_and_only_once(fleet):
+    before = fleet.clone("api").publish(
+        {".shields/config.yaml": "{}", ".shields/fleet/old.yaml": ""}
+    )
+    fleet.approve(NO_EVAL)
+    fleet.home.commit()
+    fleet.shield("deploy")
+    assert fleet.git("api", "diff", "--name-status", before, "trunk").split() == [
+        *("D", ".shields/fleet/old.yaml"),
+        *("A", ".shields/fleet/release.json"),
+        *("A", ".shields/fleet/shields/no-eval.yaml"),
+    ]
+    assert "0 changed now" in fleet.shield("deploy").stdout
+    assert fleet.tip("api", "HEAD~") == before
+    assert not fleet.home.git("status", "--porcelain")
+
+
+def test_one_refusal_never_stops_the_others(fleet):
+    fleet.add("web")
+    refusal = fleet.hook("api", "echo protected branch >&2; exit 1")
+    said = fleet.shield("deploy", code=1).stderr
+    assert "failed: api: protected branch" in said
+    assert "mode: pr" in said
+    assert fleet.states() == {"api": "behind", "web": "current"}
+    refusal.unlink()
+    assert "1 changed now" in fleet.shield("deploy").stdout
+    fleet.shield("status")
+
+
+def test_a_canary_goes_first(fleet):
+    fleet.add("web", tags=["canary"])
+    assert "did you mean 'canary'" in fleet.shield("deploy", "--tag", "canry", code=2).stderr
+    fleet.shield("deploy", "--tag", "canary")
+    assert fleet.states() == {"api": "behind", "web": "current"}
+    assert fleet.shield("deploy", "--only", "api", "--format", "json").json["release"] == 1
+
+
+def test_a_commit_made_meanwhile_is_kept(fleet, monkeypatch):
+    clone = fleet.clone("api")
+    theirs = clone.commit({"theirs.py": ""})
+    push = f"env -u GIT_DIR git -C {clone.path} push -q 2>/dev/null"
+    over_ssh(fleet, monkeypatch, "api", f'case "$*" in *receive-pack*) {push};; esac')
+    fleet.release(NO_EVAL)
+    assert fleet.tip("api", "HEAD~") == theirs
+
+
+def test_a_push_that_does_not_hold_is_a_failure(fleet):
+    fleet.hook("api", "read old new ref; git update-ref $ref $old", "post-receive")
+    assert "does not hold the release" in fleet.shield("deploy", code=1).stderr
+
+
+def test_a_host_that_throttles_is_tried_again(fleet, monkeypatch):
+    tries = fleet.root.path / "tries"
+    refuse = "echo 'Too many connections' >&2; exit 255"
+    over_ssh(
+        fleet, monkeypatch, "api", f"echo >>{tries}; [ $(wc -l <{tries}) -gt 3 ] || {{ {refuse}; }}"
+    )
+    assert "1 current" in fleet.shield("deploy").stdout
+
+
+def test_a_remote_that_hangs_is_timed_out(fleet, monkeypatch):
+    over_ssh(fleet, monkeypatch, "api", "sleep 600")
+    assert "no answer in 0.3 s" in fleet.shield("deploy", "--timeout", "0.3", code=1).stderr
+
+
+def test_a_repositorys_own_ssh_command_is_used(fleet, monkeypatch):
+    over_ssh(fleet, monkeypatch, "api", "")
+    monkeypatch.delenv("GIT_SSH_COMMAND")
+    fleet.home.git("config", "core.sshCommand", f"sh {fleet.root.path}/ssh")
+    fleet.home.git("config", "--global", "core.sshCommand", "false")
+    assert "1 current" in fleet.shield("deploy").stdout
+
+
+def test_each_odd_member_is_named_with_its_cause(fleet, tmp_path):
+    fleet.root.git("init", "-q", "--bare", fleet.remote("empty"))
+    for name in ("empty", "linked", "gone"):
+        fleet.add(name)
+    fleet.add("typo", branch="mian")
+    shutil.rmtree(fleet.remote("gone"))
+    linked, outside = fleet.clone("linked"), Checkout(tmp_path / "outside")
+    (linked.path / ".shields").symlink_to(outside.path)
+    linked.publish()
+    report = fleet.shield("deploy", "--format", "json", code=1).json
+    causes = {each["name"]: each["detail"] for each in report["repos"]}
+    assert causes["api"] == ""
+    assert "it is empty" in causes["empty"]
+    assert ".shields is a symbolic link" in causes["linked"]
+    assert "does not appear to be a git repository" in causes["gone"]
+    assert causes["typo"] == "it has no branch 'mian'"
+    assert not list(outside.path.iterdir())
+    assert fleet.states()["gone"] == "unreachable"
+
+
+def test_a_working_copy_is_never_written(fleet):
+    clone = fleet.clone("api")
+    fleet.add("api", url=str(clone.path))
+    assert "checked out" in fleet.shield("deploy", code=1).stderr
+    assert not (clone.path / ".shields").exists()
+
+
+def test_a_default_branch_is_followed_through_a_rename(fleet):
+    fleet.release(NO_EVAL)
+    fleet.git("api", "branch", "-m", "trunk", "trunk/größe")
+    fleet.release(NO_EXEC)
+    assert fleet.git("api", "branch", "--format=%(refname:short)") == "trunk/größe"
+    assert fleet.clone("api").deployed().number == 2
+
+
+def test_a_member_with_sha256_ids(fleet):
+    fleet.root.git("init", "-q", "--bare", "--object-format=sha256", fleet.remote("new"))
+    author = Checkout(fleet.root.path / "author")
+    author.git("init", "-q", "--object-format=sha256")
+    author.git("remote", "add", "origin", fleet.remote("new"))
+    author.publish({"a.py": ""})
+    fleet.add("new")
+    assert "2 current" in fleet.release(NO_EVAL).stdout
+
+
+def test_no_source_file_is_fetched_from_a_host_that_can_filter(fleet):
+    fleet.git("api", "config", "uploadpack.allowFilter", "true")
+    fleet.release(NO_EVAL)
+    shutil.rmtree(cache_path())
+    fleet.clone("api").publish({"later.py": "y = 2\n"})
+    fleet.release(NO_EXEC)
+    fleet.shield("status")
+    (cached,) = Checkout(cache_path("clones")).path.glob("*/objects")
+    objects = fleet.root.git(
+        "-C", cached.parent, "cat-file", "--batch-all-objects", "--batch-check"
+    )
+    assert fleet.tip("api", "HEAD:app.py") not in objects
+    assert fleet.tip("api", "HEAD:later.py") not in objects
+    fleet.git("api", "fsck", "--strict")
+
+
+@pytest.mark.parametrize("damage", ["objects/pack/*.pack", "HEAD", "refs/tips/*", "shallow"])
+def test_a_damaged_cache_is_replaced(fleet, damage):
+    fleet.release(NO_EVAL)
+    for path in Checkout(cache_path("clones")).path.glob(f"*/{damage}"):
+        path.unlink()
+        path.write_text("damaged")
+    assert "1 current" in fleet.release(NO_EXEC).stdout
+
+
+def test_status_tells_an_edited_release_and_deploy_repairs_it(fleet):
+    fleet.release(NO_EVAL)
+    fleet.clone("api").publish({".shields/fleet/shields/no-eval.yaml": NO_EXEC})
+    assert "no-eval.yaml was edited" in fleet.shield("status", code=1).stdout
+    assert fleet.states() == {"api": "modified"}
+    fleet.shield("deploy")
+    assert fleet.states() == {"api": "current"}
+
+
+def test_a_newer_release_is_never_replaced(fleet, tmp_path):
+    fleet.release(NO_EVAL)
+    slower = Checkout(shutil.copytree(fleet.home, tmp_path / "slower"))
+    fleet.release(NO_EXEC)
+    assert "release 2, which is newer" in slower.run_here("deploy", code=1).stderr
+    assert fleet.states() == {"api": "current"}
