@@ -1,0 +1,112 @@
+"""Puts together what a change alters, whom it reaches, and what is in doubt."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+from hookshield.router.index.contracts import Comparison
+from hookshield.router.index.differences import Versions
+from hookshield.router.index.facts import walk
+from hookshield.router.index.filing import NAMELESS, call_key, import_key, own_name, sources_of
+from hookshield.router.index.impacts import Judge
+from hookshield.router.index.languages import ECOSYSTEMS, language_of
+from hookshield.router.index.pins import deferring_pin
+from hookshield.router.index.records import Analysis, Contract, Doubt, Impact
+from hookshield.router.index.snapshot import Snapshot, modules_holding
+from hookshield.router.index.store import Role, Store
+from hookshield.router.index.values import module_name
+
+_MOST_INDIRECTIONS = 8
+
+
+def analyse(store: Store, others: list[Snapshot], old: Snapshot, new: Snapshot) -> Analysis:
+    versions = Versions(others, old, new)
+    comparison = Comparison(versions)
+    contracts = list(comparison.contracts.values())
+    reached = {
+        *versions.before.links.reached_from([old]),
+        *versions.after.links.reached_from([new]),
+    }
+    users = [new, *(each for each in others if each in reached)]
+    impacts = _one_per_line(_resolved_impacts(store, versions, comparison, users))
+    doubts = _doubts(versions, contracts, impacts, users, others)
+    return Analysis(
+        tuple(sorted(contracts, key=lambda each: (each.path, each.line, each.symbol))),
+        tuple(each for each in impacts if each.repo != new.name),
+        tuple(each for each in impacts if each.repo == new.name),
+        tuple(dict.fromkeys(doubts)),
+    )
+
+
+def _resolved_impacts(
+    store: Store, versions: Versions, comparison: Comparison, users: list[Snapshot]
+) -> Iterator[Impact]:
+    callables = _with_derived(store, comparison.callables, users)
+    keys = comparison.names | set(map(call_key, callables))
+    for module in modules_holding(store, keys, Role.USES, users):
+        judge = Judge(versions, module)
+        for chain, sites in module.snapshot.uses(module.path, keys.__contains__):
+            for impact, origin in judge.impacts(chain, sites):
+                yield _with_pin(versions, module.snapshot, impact, origin.module.path)
+
+
+def _with_derived(store: Store, names: set[str], users: list[Snapshot]) -> set[str]:
+    """Some callables, and their subclasses, aliases and wrappers, which change with them."""
+    known, fresh = set(names), names
+    for _ in range(_MOST_INDIRECTIONS):
+        derived = set()
+        for module in modules_holding(store, fresh, Role.DERIVES, users) if fresh else ():
+            for dotted, definition in walk(module.definition):
+                if not fresh.isdisjoint(sources_of(dotted, definition)):
+                    derived.add(own_name(dotted))
+                    if dotted in NAMELESS:
+                        derived.update((import_key(module_name(module)), "default"))
+        fresh = derived - known
+        known |= fresh
+    return known
+
+
+def _with_pin(versions: Versions, consumer: Snapshot, impact: Impact, path: str) -> Impact:
+    ecosystem = ECOSYSTEMS.get(language_of(path), "")
+    old = versions.old.package_of(path, ecosystem)
+    if old is None or consumer is versions.new:
+        return impact
+    new = next((each for each in versions.new.summary.packages if each[:2] == old[:2]), old)
+    above = (
+        each
+        for each in consumer.summary.requirements
+        if impact.path.startswith(each.manifest.rpartition("/")[0])
+        or "requirements" in each.manifest
+    )
+    return impact._replace(deferred_by=deferring_pin(above, old, new))
+
+
+def _one_per_line(impacts: Iterable[Impact]) -> list[Impact]:
+    ranked = sorted(impacts, key=lambda each: (each.breaking, each.certain))
+    return [each for _, each in sorted({each[:5]: each for each in ranked}.items())]
+
+
+def _doubts(
+    versions: Versions,
+    contracts: list[Contract],
+    impacts: list[Impact],
+    users: list[Snapshot],
+    others: list[Snapshot],
+) -> Iterator[Doubt]:
+    changed = set(versions.changed)
+    has_code = any(language_of(path) in ECOSYSTEMS for path in changed)
+    for doubt in versions.old.doubts + versions.new.doubts:
+        if doubt.path in changed or (doubt.kind == "no manifest" and has_code):
+            yield doubt
+    for other in others:
+        yield from (each for each in other.doubts if each.kind == "unreachable")
+    at_risk = {ECOSYSTEMS.get(each.language) for each in contracts if each.breaking}
+    for user in users[1:]:
+        for doubt in user.doubts:
+            if doubt.kind == "unparsed" and ECOSYSTEMS.get(language_of(doubt.path), "") in at_risk:
+                yield doubt
+    for impact in impacts:
+        if not impact.certain and not impact.breaking and impact.repo != versions.new.name:
+            where = f"{impact.path}:{impact.line} in {impact.repo}"
+            reason = f"{where} uses {impact.symbol}: {impact.detail}."
+            yield Doubt("dynamic", impact.repo, impact.path, reason)

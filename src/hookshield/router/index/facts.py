@@ -1,0 +1,189 @@
+"""What one file defines and uses. Facts depend on its content alone, so a blob is read once.
+
+An expression is kept as a chain: a root, then steps. `ImageFont.truetype(path).size` is
+`(HERE, "ImageFont", "truetype", CALL, "size")`, and `from a.b import c` is `("a.b", "c")`.
+What a chain means depends on the other files, and `world.py` works that out.
+"""
+
+from __future__ import annotations
+
+import zlib
+from collections.abc import Iterator, Mapping
+from types import MappingProxyType
+from typing import Any, Literal, NamedTuple
+
+Chain = tuple[str, ...]
+Chains = tuple[Chain, ...]
+
+# Roots. Any other root is the name of an imported module.
+HERE = ""
+ANYTHING = "<?>"
+RECEIVER = "<self>"
+
+# Steps. Any other step is the name of a member.
+CALL = "()"
+INSTANCE = "<instance>"
+SUPER = "<super>"
+SUBCLASS = "<subclass>"
+MANY = "<many>"
+ITEM = "<item>"
+RETURNED = "<returned>"  # a nested function, known only by what it returns
+FILLED = "<filled>"  # an object literal that is declared to have this type
+MARKS = frozenset({CALL, INSTANCE, SUPER, SUBCLASS, MANY, ITEM, RETURNED, FILLED})
+
+# JavaScript keeps what a file declares apart from what it exports.
+LOCAL = "~"
+# The member that stands for the whole module: `module.exports = x`, or `export = x`.
+WHOLE = "<whole>"
+
+CONSTRUCTORS = ("__init__", "constructor")
+LONGEST_CHAIN = 12
+MOST_MEANINGS = 4
+
+Kind = Literal["module", "namespace", "class", "function", "value", "alias", "refused"]
+Trait = Literal[
+    "abstract",
+    "async",
+    "class method",
+    "commonjs",
+    "field",  # of a record, so also a parameter of its constructor
+    "keyword only",
+    "none",
+    "optional",  # a field with a default, or an import that is allowed to fail
+    "overrides",
+    "private",
+    "record",
+    "registers modules",
+    "serves names",  # a module's `__getattr__`, or a function that makes one
+    "shape",  # a type with no value behind it, such as an interface
+    "static",
+    "typing only",
+    "unseen",  # known to exist, but not what it is
+]
+
+
+class Parameter(NamedTuple):
+    name: str
+    kind: Literal["positional", "either", "keyword", "*", "**"]
+    required: bool
+    annotation: str = ""
+    refs: Chains = ()
+
+
+class Definition(NamedTuple):
+    """One binding of a name. A name can have several: branches, overloads, merged declarations.
+
+    refs      what an alias or value stands for, or what a function returns
+    bases     the bases of a class, or the modules that a module re-exports whole
+    openings  the ways in which it may have members that are not listed
+    words     the strings by which such code may know a name, or a function knows a keyword
+    forwards  the callees that a function hands its `**kwargs` to
+    digest    a checksum of the body, by which a renamed definition is recognised
+    """
+
+    kind: Kind
+    line: int
+    refs: Chains = ()
+    traits: tuple[Trait, ...] = ()
+    signature: str = ""
+    digest: int = 0
+    parameters: tuple[Parameter, ...] | None = None
+    members: Mapping[str, list[Definition]] = MappingProxyType({})
+    bases: Chains = ()
+    openings: tuple[str, ...] = ()
+    words: tuple[str, ...] = ()
+    forwards: Chains = ()
+
+
+Members = dict[str, list[Definition]]
+
+
+class Call(NamedTuple):
+    """The arguments at a call. `objects` holds (position, keys) for each complete literal."""
+
+    positional: int
+    keywords: tuple[str, ...] = ()
+    more_positional: bool = False
+    more_keywords: bool = False
+    objects: tuple[tuple[int, tuple[str, ...]], ...] = ()
+
+
+class Site(NamedTuple):
+    """Where a chain's last step is written.
+
+    `guard` says why a failure there would be harmless. A fallback has a `tried` instead: it runs
+    only when one of those chains fails.
+    """
+
+    line: int
+    call: Call | None = None
+    guard: str = ""
+    tried: Chains = ()
+
+
+Uses = dict[Chain, list[Site]]
+
+
+class Facts(NamedTuple):
+    """`problem` completes the sentence "The file ...", if it could not be read in full."""
+
+    module: Definition
+    uses: Uses
+    imports: tuple[str, ...] = ()
+    problem: str = ""
+
+
+def unreadable(problem: str) -> Facts:
+    return Facts(Definition("module", 1, openings=("unread code",)), {}, problem=problem)
+
+
+def checksum(text: str) -> int:
+    return zlib.crc32("".join(text.split()).encode(errors="replace"))
+
+
+def extend(chains: Chains, *steps: str) -> Chains:
+    return tuple(chain + steps for chain in chains if len(chain) < LONGEST_CHAIN)
+
+
+def merge(*alternatives: Chains) -> Chains:
+    return tuple(dict.fromkeys(chain for each in alternatives for chain in each))[:MOST_MEANINGS]
+
+
+def module_key(module: str) -> str:
+    """The name under which imports are filed: `yaml`, `@acme/ui`, or `.` for a relative one."""
+    if module.startswith("@"):
+        return "/".join(module.split("/")[:2])
+    return module.partition("/")[0].partition(".")[0] or "."
+
+
+def walk(definition: Definition, prefix: str = "") -> Iterator[tuple[str, Definition]]:
+    """Everything nested in a module or class, by dotted name."""
+    for name, definitions in definition.members.items():
+        for each in definitions:
+            yield prefix + name, each
+            if each.kind != "function":
+                yield from walk(each, f"{prefix}{name}.")
+
+
+def definition_from_json(row: list[Any]) -> Definition:
+    kind, line, refs, traits, text, digest, parameters, members, bases, *rest = row
+    openings, words, forwards = rest
+    if parameters is not None:
+        parameters = tuple(Parameter._make([*p[:4], _chains(p[4])]) for p in parameters)
+    members = {name: [definition_from_json(d) for d in each] for name, each in members.items()}
+    return Definition(
+        *(kind, line, _chains(refs), tuple(traits), text, digest, parameters, members),
+        *(_chains(bases), tuple(openings), tuple(words), _chains(forwards)),
+    )
+
+
+def site_from_json(row: list[Any]) -> Site:
+    line, call, guard, tried = row
+    if call:
+        objects = tuple((position, tuple(keys)) for position, keys in call[4])
+        call = Call(call[0], tuple(call[1]), call[2], call[3], objects)
+    return Site(line, call, guard, _chains(tried))
+
+
+def _chains(rows: list[list[str]]) -> Chains:
+    return tuple(map(tuple, rows))

@@ -1,0 +1,1 @@
+"""JavaScript and TypeScript, in ES modules, CommonJS and declaration files."""

@@ -1,0 +1,1 @@
+"""OpenAPI, protobuf, GraphQL and SQL files, as public contracts."""
