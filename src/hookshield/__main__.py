@@ -1,10 +1,24 @@
-"""The `shield` command."""
+"""The `shield` command. Hooks are sent on their way before click is imported."""
+
+import sys
+
+GIT_EVENTS = ("pre-commit", "pre-merge-commit", "pre-push", "runner-commit", "runner-push")
 
 
 def main() -> None:
-    from hookshield.cli.app import run
+    args = sys.argv[2:]
+    if sys.argv[1:2] != ["hook"] or args[:1] in (["-h"], ["--help"]):
+        from hookshield.cli.app import run
 
-    run()
+        run()
+    elif args and args[0] in GIT_EVENTS:
+        from hookshield.hooks import git_events
+
+        sys.exit(git_events.main(args[0], args[1:]))
+    else:
+        from hookshield.hooks import agent
+
+        sys.exit(agent.main(args))
 
 
 if __name__ == "__main__":

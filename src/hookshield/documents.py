@@ -61,7 +61,15 @@ class Document:
         self._node = node
 
     def line(self, location: Location) -> int:
-        node, line = self._node, 0
+        return self._find(location)[1]
+
+    def part(self, location: Location, value: Any) -> Document:
+        """`value`, which stands at `location`, as a document whose errors have the right lines."""
+        return Document(self.name, value, self._find(location)[0])
+
+    def _find(self, location: Location) -> tuple[yaml.Node | None, int]:
+        node = self._node
+        line = node.start_mark.line if node else 0
         for step in location:
             if isinstance(node, yaml.MappingNode):
                 entries = [(key, value) for key, value in node.value if key.value == str(step)]
@@ -72,7 +80,7 @@ class Document:
             if not entries:
                 break
             line, node = entries[0][0].start_mark.line, entries[0][1]
-        return line + 1
+        return node, line + 1
 
     def error(self, location: Location, message: str, hint: str = "") -> ShieldError:
         return ShieldError(f"{self.name}:{self.line(location)}: {message}", hint)
@@ -149,8 +157,11 @@ def parse_all(data: bytes | str, name: str) -> list[Document]:
     except (yaml.YAMLError, ValueError) as error:
         mark = getattr(error, "problem_mark", None)
         problem = getattr(error, "problem", None) or str(error).splitlines()[0]
+        where = f"{name}:{mark.line + 1 if mark else 1}"
+        if "nesting depth" in problem:  # the scanner looks ahead, and may meet its own limit first
+            raise ShieldError(f"{where}: nested over {MAX_DEPTH} deep", "flatten it") from error
         raise ShieldError(
-            f"{name}:{mark.line + 1 if mark else 1}: not valid YAML: {problem}",
+            f"{where}: not valid YAML: {problem}",
             hint="indent with spaces, and quote text that holds ': ' or starts with a symbol",
         ) from error
     return [document for document in documents if document.value is not None]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import signal
 import subprocess
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache, cached_property
 from typing import NamedTuple
@@ -32,6 +32,12 @@ class Delta(NamedTuple):
     path: str
     old: Entry | None
     new: Entry | None
+
+
+class Commit(NamedTuple):
+    id: str
+    parents: tuple[str, ...]
+    subject: str
 
 
 class Git:
@@ -114,10 +120,17 @@ class Git:
         """The id of the commit that `revision` names, which has to be here."""
         if found := self.find_commit(revision):
             return found
-        raise ShieldError(f"there is no commit '{revision}' here", hint=self._history_hint())
+        raise ShieldError(f"there is no commit '{revision}' here", hint=self.history_hint())
 
     def parents(self, commit: str) -> list[str]:
         return self.text("rev-list", "--parents", "-n1", commit, "--").split()[1:]
+
+    def commits(self, *selection: str) -> list[Commit]:
+        """What `git rev-list` selects, newest first."""
+        layout = ("--no-commit-header", "--encoding=UTF-8", "--format=%H %P%x00%s")
+        rows = decode(self.run("rev-list", *layout, *selection, "--")).split("\n")
+        split = (row.partition("\0") for row in rows if row)
+        return [Commit(ids.split()[0], tuple(ids.split()[1:]), text) for ids, _, text in split]
 
     def range_ends(self, revisions: str) -> tuple[str, str]:
         """`A..B` as (where B left A, B), so that B is not blamed for what A did since."""
@@ -127,10 +140,10 @@ class Git:
         start, end = self.commit(left or "HEAD"), self.commit(right or "HEAD")
         base = self.attempt("merge-base", start, end).stdout.decode().strip()
         if not base and self.is_shallow:
-            raise ShieldError(f"cannot find where {revisions} forks", hint=self._history_hint())
+            raise ShieldError(f"cannot find where {revisions} forks", hint=self.history_hint())
         return base or start, end
 
-    def _history_hint(self) -> str:
+    def history_hint(self) -> str:
         if self.is_shallow:
             return (
                 "this clone is shallow: run `git fetch --unshallow` "
@@ -154,6 +167,21 @@ class Git:
     def diff_trees(self, old: str, new: str) -> list[Delta]:
         return _deltas(self.names("diff-tree", "-r", *_RAW_DIFF, old, new, "--"))
 
+    def diff_commits(self, commits: Sequence[Commit]) -> dict[str, list[list[Delta]]]:
+        """By commit, its difference from each of its parents; a root's is from nothing."""
+        pairs = (f"{c.id} {parent}".strip() for c in commits for parent in c.parents or [""])
+        flags = ("--stdin", "--always", "--root", "-r", *_RAW_DIFF)
+        output = self.run("diff-tree", *flags, stdin="".join(f"{p}\n" for p in pairs).encode())
+        found: dict[str, list[list[Delta]]] = {}
+        stream = map(os.fsdecode, output.split(b"\0")[:-1])
+        for field in stream:
+            if not field.startswith(":"):
+                deltas: list[Delta] = []
+                found.setdefault(field, []).append(deltas)
+            else:
+                deltas += _delta(field, stream)
+        return found
+
     def diff_index(self, old: str) -> list[Delta]:
         """What is staged, against the commit or tree `old`."""
         flags = ("--cached", "--ita-invisible-in-index", *_RAW_DIFF)
@@ -168,7 +196,7 @@ class Git:
         rows = self.text("cat-file", "--batch-check", stdin=request).splitlines() if request else []
         for row in rows:
             if row.endswith(" missing"):
-                raise ShieldError(f"git object {row.split()[0]} is missing", self._history_hint())
+                raise ShieldError(f"git object {row.split()[0]} is missing", self.history_hint())
         return {row.split()[0]: int(row.split()[2]) for row in rows}
 
     def blobs(self, ids: Iterable[str]) -> Iterator[tuple[str, bytes]]:
@@ -217,14 +245,15 @@ def _repository_variables() -> frozenset[str]:
 
 
 def _deltas(fields: list[str]) -> list[Delta]:
-    deltas = []
     stream = iter(fields)
-    for header in stream:
-        old_mode, new_mode, old_id, new_id, status = header[1:].split()
-        old_path = next(stream)
-        path = next(stream) if status[0] in "RC" else old_path
-        if status != "U":
-            old = Entry(old_mode, old_id) if int(old_mode) else None
-            new = Entry(new_mode, new_id) if int(new_mode) else None
-            deltas.append(Delta(old_path, path, old, new))
-    return deltas
+    return [delta for header in stream for delta in _delta(header, stream)]
+
+
+def _delta(header: str, paths: Iterator[str]) -> list[Delta]:
+    """The record that starts with `header`; none for a path with unresolved conflicts."""
+    old_mode, new_mode, old_id, new_id, status = header[1:].split()
+    old_path = next(paths)
+    path = next(paths) if status[0] in "RC" else old_path
+    old = Entry(old_mode, old_id) if int(old_mode) else None
+    new = Entry(new_mode, new_id) if int(new_mode) else None
+    return [] if status == "U" else [Delta(old_path, path, old, new)]

@@ -1,0 +1,37 @@
+"""A repository's whole verdict on a change that git holds."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from hookshield.engine.change import Change
+from hookshield.engine.findings import Verdict
+from hookshield.engine.history import judge_each_commit
+from hookshield.engine.judge import judge
+from hookshield.engine.policy import Policy
+from hookshield.errors import ShieldError
+from hookshield.git import Git
+
+if TYPE_CHECKING:
+    from hookshield.engine.judge import Progress
+
+_MANIFEST = ".shields/fleet/release.json"
+
+
+def check_change(change: Change, policy: Policy, progress: Progress | None = None) -> Verdict:
+    """`judge`, after refusing a change that goes back to an earlier release of the fleet."""
+    if (manifest := change.by_path.get(_MANIFEST)) and manifest.old and manifest.new:
+        from hookshield.fleet.member import refuse_lowering
+
+        refuse_lowering(manifest.old.data, manifest.new.data)
+    return judge(change, policy, progress)
+
+
+def check_range(
+    git: Git, base: str, tip: str, change: Change, policy: Policy, progress: Progress | None = None
+) -> Verdict:
+    """The verdict on `change`, which takes `base` to `tip`, and on each commit on the way."""
+    commits = git.commits(tip, "--not", base)
+    if len(commits) > 1 and git.is_shallow and any(not commit.parents for commit in commits):
+        raise ShieldError("some commits of this range were not fetched", git.history_hint())
+    return judge_each_commit(git, commits, policy, check_change(change, policy, progress), progress)

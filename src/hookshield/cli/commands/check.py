@@ -1,0 +1,65 @@
+from __future__ import annotations
+
+import os
+import time
+
+import click
+
+from hookshield.active.request import Request, run_request
+from hookshield.cli.findings_output import print_findings
+from hookshield.cli.output import format_option, progress
+from hookshield.engine.render import count
+from hookshield.hooks.terminal import say
+from hookshield.ledger.events import record_check
+from hookshield.workspace import Workspace
+
+
+@click.command("check")
+@click.argument("paths", nargs=-1, type=click.Path())
+@click.option("--staged", is_flag=True, help="Judge what the next commit introduces.")
+@click.option("--range", "revisions", metavar="A..B", help="Judge what B adds since it left A.")
+@click.option(
+    "--shield",
+    "only",
+    multiple=True,
+    type=click.Path(),
+    metavar="FILE_OR_DIR",
+    help="Run only these shields, under no config.",
+)
+@click.option("--policy-ref", metavar="REF", help="Read shields and config from this commit.")
+@click.option("--fix", is_flag=True, help="Apply the shields' rewrites to the files on disk.")
+@click.option("--no-cache", is_flag=True, help="Reuse no earlier findings. None are kept today.")
+@format_option("sarif", "github")
+def command(
+    paths: tuple[str, ...],
+    staged: bool,
+    revisions: str | None,
+    only: tuple[str, ...],
+    policy_ref: str | None,
+    fix: bool,
+    no_cache: bool,
+    output_format: str,
+) -> None:
+    """Judge uncommitted work, or report every finding in PATHS.
+
+    Exits 1 on a Class A finding, and 2 if it could not check.
+    """
+    started = time.perf_counter()
+    request = Request(paths, staged, revisions, only, policy_ref)
+    workspace = Workspace.find()
+    with progress("Checking") as report:
+        result = run_request(request, workspace, report)
+    if fix:
+        from hookshield.engine.fixes import fix_files
+
+        if fixed := fix_files(workspace.root if workspace else ".", result.verdict.findings):
+            files = count(len({finding.path for finding in fixed}), "file")
+            committed = "; add and commit that" if staged or revisions else ""
+            say(f"fixed {count(len(fixed), 'finding')} in {files}{committed}")
+            result = run_request(request, workspace, None)
+    if revisions and not only and os.environ.get("CI"):
+        judged = (file.path for file in result.change.files)
+        record_check(workspace, "ci", result.verdict, judged, started=started)
+    scope = count(len(result.change.files), "file" if paths else "changed file")
+    print_findings(result.verdict, output_format, scope)
+    raise SystemExit(1 if result.verdict.blocking else 0)

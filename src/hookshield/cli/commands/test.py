@@ -1,0 +1,55 @@
+from __future__ import annotations
+
+import click
+
+from hookshield import documents
+from hookshield.active import load_policy
+from hookshield.cli.output import format_option, print_json
+from hookshield.engine.examples import Failure, failures
+from hookshield.engine.loading import load_shields
+from hookshield.engine.render import count, printable_lines
+from hookshield.engine.secrets import mask
+from hookshield.engine.shield import Shield
+from hookshield.errors import ShieldError
+from hookshield.workspace import Workspace
+
+
+@click.command("test")
+@click.argument("paths", nargs=-1, type=click.Path(), metavar="[PATH]...")
+@format_option()
+def command(paths: tuple[str, ...], output_format: str) -> None:
+    """Run shields on their own examples: those in PATH, or all that this repository knows.
+
+    Exits 1 if a bad example does not fire, or a good one does.
+    """
+    shields = load_shields(*paths) if paths else load_policy(Workspace.find()).catalogue()
+    if not shields:
+        raise ShieldError(f"there is no shield in {', '.join(paths)}", hint="they end in .yaml")
+    failed = [(shield, failure) for shield in shields for failure in failures(shield)]
+    examples = sum(len(group) for s in shields for group in s.definition["examples"].values())
+    if output_format == "json":
+        rows = [
+            {
+                "shield": s.id,
+                "file": s.file,
+                "kind": f.kind,
+                "number": f.number,
+                "problem": f.problem,
+            }
+            for s, f in failed
+        ]
+        print_json({"shields": len(shields), "examples": examples, "failures": rows})
+    else:
+        for shield, failure in failed:
+            click.echo(_describe(shield, failure))
+        outcome = f"{len(failed)} failed" if failed else "all pass"
+        click.echo(f"{count(len(shields), 'shield')}, {count(examples, 'example')}: {outcome}")
+    raise SystemExit(1 if failed else 0)
+
+
+def _describe(shield: Shield, failure: Failure) -> str:
+    example = failure.example
+    shown = mask(example if isinstance(example, str) else documents.dump(example)).rstrip()
+    heading = f"{shield.file}: {shield.id}: {failure.kind} example {failure.number}"
+    quoted = "".join(f"\n  | {line}" for line in printable_lines(shown)[:30])
+    return f"{heading}: {failure.problem}{quoted}\n"

@@ -1,0 +1,59 @@
+"""Files as they stand, with no earlier version: what `shield check PATH` judges."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator
+from functools import partial
+
+from hookshield.engine.change import Change, FileChange
+from hookshield.engine.snapshots import is_regular_file
+from hookshield.engine.source import Source
+from hookshield.errors import ShieldError
+from hookshield.files import read_bytes
+from hookshield.git import Git
+from hookshield.workspace import Workspace
+
+
+def audit_sources(sources: Iterable[Source]) -> Change:
+    return Change([FileChange(None, source) for source in sources], "audit")
+
+
+def audit_paths(paths: Iterable[str], workspace: Workspace | None) -> Change:
+    """Files, and all under folders that git does not ignore. Symlinks are not followed."""
+    top = workspace.root if workspace else os.path.realpath(".")
+    places = dict.fromkeys(place for path in paths for place in _files_at(path))
+    return audit_sources(
+        Source(_relative(place, top), partial(read_bytes, place))
+        for place in places
+        if is_regular_file(place)
+    )
+
+
+def _relative(place: str, top: str) -> str:
+    inside = (
+        place[len(top) + 1 :] if place.startswith(top + os.sep) else os.path.relpath(place, top)
+    )
+    return inside.replace(os.sep, "/")
+
+
+def _files_at(path: str) -> Iterator[str]:
+    if not os.path.lexists(path):
+        raise ShieldError(f"{path}: there is no such file or folder")
+    if not os.path.isdir(path):
+        yield os.path.join(os.path.realpath(os.path.dirname(path)), os.path.basename(path))
+        return
+    folder = os.path.realpath(path)
+    # A folder that git ignores as a whole was still asked for by name.
+    if Workspace.find(folder) and (
+        listed := Git(folder).names("ls-files", "-z", "-co", "--exclude-standard")
+    ):
+        yield from (os.path.join(folder, name) for name in sorted(listed))
+        return
+    for inner, folders, names in os.walk(folder, onerror=_refuse):
+        folders[:] = sorted(name for name in folders if name != ".git")
+        yield from (os.path.join(inner, name) for name in sorted(names))
+
+
+def _refuse(error: OSError) -> None:
+    raise ShieldError(f"cannot read {error.filename}: {error.strerror}")

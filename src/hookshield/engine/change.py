@@ -1,0 +1,142 @@
+"""What is judged: some files, each before and after."""
+
+from __future__ import annotations
+
+from collections import Counter
+from functools import cached_property
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Literal
+
+    from hookshield.engine.snapshots import Snapshot
+    from hookshield.engine.source import Source
+
+    # `write` is one tool call of an agent and `turn` all of them; `work` is uncommitted work;
+    # `audit` is files as they stand, with no earlier version.
+    Stage = Literal["write", "turn", "work", "commit", "push", "range", "audit"]
+
+NEAR_LINES = 15
+
+
+class FileChange:
+    """A side is None where the file does not exist. The two paths differ after a rename."""
+
+    def __init__(self, old: Source | None, new: Source | None) -> None:
+        latest = new or old
+        assert latest
+        self.old = old
+        self.new = new
+        self.latest = latest
+        self.path = latest.path
+
+    @cached_property
+    def _sides(self) -> tuple[list[str], list[str], int]:
+        """Both sides' lines without those that they start and end with, and how many start."""
+        old, new = (side.lines if side else [] for side in (self.old, self.new))
+        shorter = min(len(old), len(new))
+        start = next((n for n in range(shorter) if old[n] != new[n]), shorter)
+        rest = shorter - start
+        end = next((n for n in range(rest) if old[~n] != new[~n]), rest)
+        return old[start : len(old) - end], new[start : len(new) - end], start
+
+    @cached_property
+    def added(self) -> dict[int, str]:
+        """New lines by number. Blank, moved and re-indented lines are not among them."""
+        old, new, start = self._sides
+        return _unmatched(new, old, start)
+
+    @cached_property
+    def removed(self) -> dict[int, str]:
+        """Like `added`, for the old side."""
+        old, new, start = self._sides
+        return _unmatched(old, new, start)
+
+    @cached_property
+    def edited_span(self) -> range:
+        """The new side's line numbers from the first difference to the last."""
+        _, new, start = self._sides
+        return range(start + 1, start + len(new) + 1)
+
+    @cached_property
+    def added_folded(self) -> str:
+        if not self.old:
+            return self.latest.folded
+        return "\n".join(self.added.values()).casefold()
+
+    @cached_property
+    def removed_folded(self) -> str:
+        return "\n".join(self.removed.values()).casefold() if self.old else ""
+
+    @cached_property
+    def near_folded(self) -> str:
+        if not (self.old and self.new):
+            return self.latest.folded
+        span = self.edited_span
+        lines = self.new.lines[max(span.start - 1 - NEAR_LINES, 0) : span.stop + NEAR_LINES]
+        return "\n".join(lines).casefold()
+
+    def fresh(self) -> FileChange:
+        return FileChange(self.old and self.old.fresh(), self.new and self.new.fresh())
+
+
+def _unmatched(lines: list[str], others: list[str], skipped: int) -> dict[int, str]:
+    spare = Counter(map(str.strip, others))
+    found = {}
+    for number, line in enumerate(lines, skipped + 1):
+        if bare := line.strip():
+            if spare.get(bare):
+                spare[bare] -= 1
+            else:
+                found[number] = line
+    return found
+
+
+class Change:
+    """`before` and `after` are the whole repository, for checks that look beyond the changed files.
+
+    Where they are not given they are the files on disk under `root`, or else just `files`.
+    `agent` says that an agent made the change. `other_parents` is the same result as a change
+    from each further parent of a merge: a finding is new only if it is new against all.
+    """
+
+    def __init__(
+        self,
+        files: list[FileChange],
+        stage: Stage,
+        *,
+        agent: bool = False,
+        root: str | None = None,
+        before: Snapshot | None = None,
+        after: Snapshot | None = None,
+    ) -> None:
+        self.files = files
+        self.stage = stage
+        self.agent = agent
+        self.root = root
+        self.other_parents: list[Change] = []
+        if before:
+            self.before = before
+        if after:
+            self.after = after
+
+    @cached_property
+    def before(self) -> Snapshot:
+        from hookshield.engine.snapshots import Disk, Overlay
+
+        old = [file.old for file in self.files if file.old]
+        created = [file.path for file in self.files if file.new]
+        return Overlay(Disk(self.root) if self.root else None, old, created)
+
+    @cached_property
+    def after(self) -> Snapshot:
+        from hookshield.engine.snapshots import Overlay
+
+        new = [file.new for file in self.files if file.new]
+        return Overlay(self.before, new, [file.old.path for file in self.files if file.old])
+
+    @cached_property
+    def by_path(self) -> dict[str, FileChange]:
+        """Each file under its new path, and under its old one unless another took that."""
+        old = {file.old.path: file for file in self.files if file.old}
+        return old | {file.path: file for file in self.files}

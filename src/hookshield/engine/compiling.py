@@ -1,0 +1,131 @@
+"""Checking a `rule` or a `regex` against the library that will run it."""
+
+from __future__ import annotations
+
+import re
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+from hookshield.documents import Document, Location
+from hookshield.engine import needs, syntax, templates
+from hookshield.engine.detection import compile_regex
+
+if TYPE_CHECKING:
+    from ast_grep_py import SgNode
+
+    from hookshield.engine.shield import Detector
+
+_HINT = "see https://ast-grep.github.io/reference/rule.html"
+_CLOSER = {"(": ")", "[": "]", "{": "}"}
+_QUOTED = re.compile(r'"(?:\\.|[^"\\])*"|\'(?:\\.|[^\'\\])*\'|`[^`]*`|\\.')
+
+
+def compile_regex_detector(document: Document) -> Detector:
+    import re2
+
+    value = document.value
+    try:
+        groups = compile_regex(value["regex"]).groupindex
+    except re2.error as error:
+        cause = error.args[0].decode(errors="replace").replace("(?m)", "")
+        hint = "the syntax is RE2's, which has no look-around and no back-references"
+        raise document.error(["regex"], f"bad regex: {cause:.200}", hint) from error
+    detector: Detector = {"regex": value["regex"], "needs": needs.of_regex(value["regex"])}
+    return _with_rewrite(detector, document, [], value, set(groups))
+
+
+def compile_rule_detector(
+    document: Document, at: Location, part: dict[str, Any], language: str
+) -> Detector:
+    """`part` is the shield, or one of its variants."""
+    config: Any = {
+        key: part[key] for key in ("rule", "constraints", "utils", "transform") if key in part
+    }
+    renames = {
+        name: f"{document.value['id']}-{n}" for n, name in enumerate(config.get("utils", ()))
+    }
+    config = _with_utils_renamed(config, renames) if renames else config
+    try:
+        _empty_tree(language).find(config)
+    except (KeyboardInterrupt, SystemExit):
+        raise
+    except BaseException as error:  # a panic in ast-grep is no Exception
+        message = f"bad rule for {language}: {_cause(error)}"
+        raise document.error([*at, "rule"], message, _HINT) from error
+    patterns = list(_patterns(config))
+    for pattern in patterns:
+        if _is_malformed(pattern, language):
+            message = f"the pattern `{pattern:.80}` is not valid {language}"
+            raise document.error([*at, "rule"], message, "check its brackets and quotes")
+    bound = {name for text in patterns for name in templates.variables(text)}
+    bound |= set(config.get("transform", ()))
+    texts = [part.get(key, document.value.get(key, "")) for key in ("message", "fix", "rewrite")]
+    detector: Detector = {
+        "config": config,
+        "needs": needs.of_rule(config["rule"], config.get("utils", {})),
+        "names": needs.dotted_names(config),
+        "variables": sorted(bound.intersection(templates.variables(" ".join(texts)))),
+    }
+    if at and "message" in part:
+        detector["message"] = part["message"]
+    if at and "fix" in part:
+        detector["fix"] = part["fix"]
+    return _with_rewrite(detector, document, at, part, bound)
+
+
+def _with_rewrite(
+    detector: Detector, document: Document, at: Location, part: dict[str, Any], bound: set[str]
+) -> Detector:
+    if "rewrite" in part:
+        if unbound := [n for n in templates.variables(part["rewrite"]) if n not in bound]:
+            message = f"the rewrite uses ${unbound[0]}, which nothing captures"
+            raise document.error([*at, "rewrite"], message, "use the same name as the detector")
+        detector["rewrite"] = part["rewrite"]
+    return detector
+
+
+@cache
+def _empty_tree(language: str) -> SgNode:
+    return syntax.parse("", language)
+
+
+def _cause(error: BaseException) -> str:
+    chain = str(error).partition("Stack backtrace:")[0].strip().splitlines()
+    return re.sub(r"^\d+: ", "", chain[-1].strip())[:300] if chain else type(error).__name__
+
+
+def _with_utils_renamed(value: Any, renames: dict[str, str], key: str = "") -> Any:
+    """Utilities get names of their shield's own, so that many rules can run as one."""
+    if isinstance(value, list):
+        return [_with_utils_renamed(item, renames) for item in value]
+    if not isinstance(value, dict):
+        return renames.get(value, value) if key == "matches" else value
+    if key == "utils":
+        return {renames[name]: _with_utils_renamed(util, renames) for name, util in value.items()}
+    return {inner: _with_utils_renamed(item, renames, inner) for inner, item in value.items()}
+
+
+def _patterns(value: Any, key: str = "") -> list[str]:
+    if isinstance(value, dict):
+        return [text for inner, item in value.items() for text in _patterns(item, inner)]
+    if isinstance(value, list):
+        return [text for item in value for text in _patterns(item)]
+    return [value] if key in ("pattern", "context") and isinstance(value, str) else []
+
+
+def _is_malformed(pattern: str, language: str) -> bool:
+    """ast-grep accepts any pattern, and many good ones parse with errors: `except $E: pass`.
+
+    So only one that both fails to parse and leaves a bracket open is refused.
+    """
+    awaited = []
+    for character in _QUOTED.sub("", pattern):
+        if character in _CLOSER:
+            awaited.append(_CLOSER[character])
+        elif character in ")]}" and (not awaited or awaited.pop() != character):
+            awaited.append("stray")
+            break
+    if not awaited or len(pattern.strip()) < 3:
+        return False
+    root = syntax.parse(pattern.replace("$", "_"), language)
+    return bool(root.find(kind="ERROR") or root.find(regex="^$", inside={"regex": "."}))

@@ -1,0 +1,87 @@
+"""Applying a config file to shields: packs, overrides and excluded paths."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any
+
+from hookshield.documents import Document
+from hookshield.engine.loading import adjusted, compile_globs
+from hookshield.engine.shield import Shield
+from hookshield.errors import did_you_mean
+
+_STRENGTH = {"off": 0, "shadow": 1, "B": 2, "A": 3}
+
+
+def configure(
+    shields: Iterable[Shield], config: Document, packs: list[str], binding: set[str]
+) -> tuple[list[Shield], list[str]]:
+    """The shields as `config` wants them, and a note for each wish that was refused.
+
+    Those whose ids are `binding` come from the fleet, and can only be tightened.
+    """
+    by_id = {shield.id: shield for shield in shields}
+    overrides = config.value.get("shields", {})
+    for name in overrides:
+        if name not in by_id:
+            hint = did_you_mean(str(name), list(by_id))
+            raise config.error(["shields", name], f"there is no shield '{name}'", hint)
+    chosen = chosen_packs(config, packs)
+    excluded = compile_globs(config, ["exclude"], config.value.get("exclude", []))
+    result, notes = [], []
+    for shield in by_id.values():
+        wanted = shield
+        if shield.pack in chosen:
+            wanted = _switched(wanted, chosen[shield.pack])
+        if shield.id in overrides:
+            wanted = _overridden(wanted, overrides[shield.id], config)
+        if shield.id in binding and _loosens(wanted, shield):
+            where = f"{config.name}:{config.line(['shields', shield.id])}"
+            notes.append(
+                f"{where}: ignored: the fleet sets '{shield.id}', so it can only be raised"
+            )
+            wanted = shield
+        elif shield.id not in binding and excluded:
+            wanted = wanted.replace(excluded=wanted.excluded + excluded)
+        result.append(wanted)
+    return result, notes
+
+
+def chosen_packs(config: Document, packs: list[str]) -> dict[str, bool]:
+    """Whether each pack that the config decides on is on. A list decides on all."""
+    given = config.value.get("packs", {})
+    for name in given:
+        if str(name).lower() not in packs:
+            raise config.error(
+                ["packs"], f"there is no pack '{name}'", did_you_mean(str(name), packs)
+            )
+    if isinstance(given, dict):
+        return {name.lower(): on for name, on in given.items()}
+    return {pack: pack in map(str.lower, given) for pack in packs}
+
+
+def _switched(shield: Shield, on: bool) -> Shield:
+    if not on:
+        return shield.replace(level="off")
+    return shield if shield.level != "off" else shield.replace(level=shield.definition["class"])
+
+
+def _overridden(shield: Shield, override: Any, config: Document) -> Shield:
+    keys = dict(override) if isinstance(override, dict) else {"class": override}
+    level, for_agents = keys.pop("class", "on"), keys.pop("agents", shield.agent_level)
+    if keys:
+        if "ignores" in keys:
+            keys["ignores"] = shield.definition.get("ignores", []) + keys["ignores"]
+        shield = adjusted(shield, config, ["shields", shield.id], **keys)
+    shield = shield.replace(agent_level=for_agents)
+    if level in (True, False, "on", "off"):
+        return _switched(shield, level in (True, "on"))
+    return shield.replace(level=level)
+
+
+def _loosens(wanted: Shield, set_by_fleet: Shield) -> bool:
+    """Whether other paths or parameters are tighter cannot be told, so none are taken."""
+    return wanted.definition != set_by_fleet.definition or any(
+        _STRENGTH[wanted.level_for(agent)] < _STRENGTH[set_by_fleet.level_for(agent)]
+        for agent in (False, True)
+    )

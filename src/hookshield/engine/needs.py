@@ -1,0 +1,126 @@
+"""Working out what any match of a rule or a regular expression must contain.
+
+When in doubt these say less: a need that is missing costs time, and a wrong one loses a finding.
+"""
+
+from __future__ import annotations
+
+import re
+import warnings
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, Any
+
+from hookshield.engine.source import split_words
+
+if TYPE_CHECKING:
+    from hookshield.engine.prefilter import Clause, Needs
+
+# Python's parser of regular expressions has no public name, and had another before 3.11.
+_regex_parser: Any = getattr(re, "_parser", None) or vars(re)["sre_parse"]
+
+# With whatever touches it, since `µ` or `$` may be part of a longer name.
+_METAVARIABLE = re.compile(r"\w*[$µ]+\w*")
+# ast-grep drops the keywords and punctuation that follow `$$$`.
+_AFTER_ELLIPSIS = re.compile(r"\$\$\$\w*(?:\W*\b[a-z]+\b)+(?![(.\w])")
+# Syntax that Rust or RE2 reads otherwise than Python does.
+_READ_DIFFERENTLY = re.compile(r"\[:|\[[^]]*\[|&&|--|~~|\\[<>]|\\b\{|\{\s*,|\{\d*,?\s|\(\?[a-z]*x")
+_DOTTED = re.compile(r"(?<![\w.$])[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)*")
+_MIN_LITERAL = 2
+
+
+def of_rule(
+    rule: dict[str, Any], utils: dict[str, Any], seen: frozenset[str] = frozenset()
+) -> Needs:
+    needs: list[Clause] = []
+    if "pattern" in rule:
+        needs += _of_pattern(rule["pattern"])
+    if "regex" in rule:
+        needs += of_regex(rule["regex"])
+    related = [rule[key] for key in ("inside", "has", "follows", "precedes") if key in rule]
+    for part in (*related, *rule.get("all", ())):
+        needs += of_rule(part, utils, seen)
+    if "any" in rule:
+        needs += _either(of_rule(part, utils, seen) for part in rule["any"])
+    name = rule.get("matches")
+    if isinstance(name, str) and name in utils and name not in seen and len(seen) < 4:
+        needs += of_rule(utils[name], utils, seen | {name})
+    return tuple(dict.fromkeys(needs))
+
+
+def _of_pattern(pattern: str | dict[str, str]) -> Needs:
+    if isinstance(pattern, dict):
+        # Most of a context is not matched, and a looser strictness skips keywords or all text.
+        if "selector" in pattern or pattern.get("strictness", "smart") not in ("smart", "cst"):
+            return ()
+        pattern = pattern["context"]
+    literal = _METAVARIABLE.sub(" ", _AFTER_ELLIPSIS.sub(" ", pattern))
+    return tuple((("word", word),) for word in split_words(literal.casefold()))
+
+
+def of_regex(regex: str) -> Needs:
+    if _READ_DIFFERENTLY.search(regex):
+        return ()
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            return _of_sequence(_regex_parser.parse(regex))
+    except (re.error, RecursionError, OverflowError):
+        return ()
+
+
+def _of_sequence(items: Any, prefix: str = "") -> Needs:
+    needs: list[Clause] = []
+    run = prefix
+    closed: list[tuple[object, Any]] = [*items, ("END", None)]
+    for operation, argument in closed:
+        name = str(operation)
+        if name == "LITERAL" and argument < 128 and chr(argument) not in "\r\n":
+            run += chr(argument).lower()
+            continue
+        if len(run) >= _MIN_LITERAL:
+            is_word = split_words(run) == [run.encode()]
+            needs.append((("part", run.encode()) if is_word else ("file", run),))
+        if name == "SUBPATTERN":
+            needs += _of_sequence(argument[-1])
+        elif name in ("MAX_REPEAT", "MIN_REPEAT") and argument[0] > 0:
+            needs += _of_sequence(argument[2])
+        elif name == "BRANCH":
+            needs += _either(_of_sequence(branch, run) for branch in argument[1])
+        run = ""
+    return tuple(needs)
+
+
+def _either(alternatives: Iterable[Needs]) -> Needs:
+    """One clause that holds whenever any of the alternatives does."""
+    pairs: list[tuple[str, Any]] = []
+    for needs in alternatives:
+        if not needs:
+            return ()
+        pairs += max(needs, key=lambda clause: min(len(text) for _, text in clause))
+    return (tuple(dict.fromkeys(pairs)),) if pairs else ()
+
+
+def of_globs(globs: list[str]) -> Needs:
+    """What a path must hold to be worth compiling these for."""
+    taken = [glob.strip() for glob in globs if not glob.startswith("!")]
+    if not taken or any("\\" in glob or "[" in glob for glob in taken):
+        return ()
+    longest = (max(re.split(r"[*?/]", glob), key=len) for glob in taken)
+    return (tuple(("path", text.casefold()) for text in longest),)
+
+
+def dotted_names(rule: Any) -> set[str]:
+    """`os.path.join(...)` anywhere in a rule gives `os`, `os.path` and `os.path.join`."""
+    chains = (name.split(".") for text in _code_in(rule) for name in _DOTTED.findall(text))
+    return {".".join(chain[:end]) for chain in chains for end in range(1, len(chain) + 1)}
+
+
+def _code_in(value: Any, key: str = "") -> Iterator[str]:
+    if isinstance(value, dict):
+        for inner_key, inner in value.items():
+            yield from _code_in(inner, inner_key)
+    elif isinstance(value, list):
+        for inner in value:
+            yield from _code_in(inner)
+    elif key in ("pattern", "context", "regex"):
+        yield str(value).replace("\\.", ".")

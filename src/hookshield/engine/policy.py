@@ -1,0 +1,99 @@
+"""A set of shields, indexed so that a hook unpacks only those that a file could trip."""
+
+from __future__ import annotations
+
+import marshal
+
+from hookshield.engine import prefilter
+from hookshield.engine.change import FileChange
+from hookshield.engine.shield import ANY_LANGUAGE, Shield
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+    from typing import Any
+
+    from hookshield.engine.prefilter import Needs, Table
+
+_FILE_KINDS = ("rule", "regex", "scan", "diff")
+
+
+class Policy:
+    """`state` is plain values, which the cache stores as they are. Make one with `Policy.of`."""
+
+    def __init__(self, state: dict[str, Any]) -> None:
+        self.state = state
+        self.settings: dict[str, Any] = state["settings"]  # .shields/config.yaml
+        self.waivers: list[dict[str, str]] = state["waivers"]
+        self.lessons: list[str] = state["lessons"]
+        self.release: int | None = state["release"]
+        self.notes: list[str] = state["notes"]  # what the person should know about this policy
+        self._shields: dict[int, Shield] = {}
+        self._tables: dict[str, Table] = {}
+
+    @classmethod
+    def of(cls, shields: Iterable[Shield], **about: Any) -> Policy:
+        listed = sorted(shields, key=lambda shield: shield.id)
+        groups: dict[str, list[tuple[int, Needs]]] = {}
+        kinds: dict[str, list[int]] = {}
+        for number, shield in enumerate(listed):
+            if shield.level == "off":
+                continue
+            for kind in (shield.kind, *(["every commit"] if shield.every_commit else [])):
+                kinds.setdefault(kind, []).append(number)
+            for language, detector in (
+                shield.detectors.items() if shield.kind in _FILE_KINDS else ()
+            ):
+                name = f"{language}-" if shield.on_removal else language
+                groups.setdefault(name, []).append((number, detector["needs"]))
+        state = {
+            "ids": [shield.id for shield in listed],
+            "shields": [marshal.dumps(vars(shield)) for shield in listed],
+            "kinds": kinds,
+            "tables": {name: marshal.dumps(prefilter.make_table(g)) for name, g in groups.items()},
+        }
+        empty: dict[str, Any] = {"settings": {}, "waivers": [], "lessons": [], "notes": []}
+        return cls(empty | {"release": None} | about | state)
+
+    def _shield(self, number: int) -> Shield:
+        if number not in self._shields:
+            self._shields[number] = Shield(marshal.loads(self.state["shields"][number]))
+        return self._shields[number]
+
+    @property
+    def ids(self) -> list[str]:
+        """Of every shield known here, on or off."""
+        return list(self.state["ids"])
+
+    def get(self, shield_id: str) -> Shield | None:
+        ids = self.state["ids"]
+        return self._shield(ids.index(shield_id)) if shield_id in ids else None
+
+    def catalogue(self) -> list[Shield]:
+        """Every shield known here, on or off."""
+        return [self._shield(number) for number in range(len(self.state["ids"]))]
+
+    def shields(self, kind: str | None = None) -> list[Shield]:
+        """Those that are on."""
+        if kind:
+            return [self._shield(number) for number in self.state["kinds"].get(kind, ())]
+        return [shield for shield in self.catalogue() if shield.level != "off"]
+
+    def narrowed(self, shields: Iterable[Shield]) -> Policy:
+        """Other shields under the same settings and waivers."""
+        return Policy.of(shields, settings=self.settings, waivers=self.waivers)
+
+    def candidates(self, file: FileChange) -> list[Shield]:
+        """The shields whose needs the file meets."""
+        numbers: set[int] = set()
+        for language in {ANY_LANGUAGE, file.latest.language or ANY_LANGUAGE}:
+            if table := self._table(language):
+                numbers |= prefilter.look_up(table, file)
+            if file.old and (table := self._table(f"{language}-")):
+                numbers |= prefilter.look_up(table, FileChange(None, file.old))
+        return [self._shield(number) for number in sorted(numbers)]
+
+    def _table(self, name: str) -> Table | None:
+        if name not in self._tables and name in self.state["tables"]:
+            self._tables[name] = marshal.loads(self.state["tables"][name])
+        return self._tables.get(name)

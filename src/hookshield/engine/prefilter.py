@@ -1,0 +1,60 @@
+"""Which shields a file could possibly trip, told from its text without parsing it.
+
+A shield's needs are clauses that must all hold. A clause lists (place, text) pairs, and holds when
+any text is in its place. All text is case-folded.
+"""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+    from typing import Any
+
+    from hookshield.engine.change import FileChange
+
+    Clause = tuple[tuple[str, Any], ...]
+    Needs = tuple[Clause, ...]
+    # Shields by a word that they need, and those with no such word.
+    Table = tuple[dict[bytes, list[tuple[int, Needs]]], list[tuple[int, Needs]]]
+
+# The attribute of the file, or of its latest version, that each place searches.
+_OF_SOURCE = {"word": "words", "part": "vocabulary", "file": "folded"}
+_OF_CHANGE = {"added": "added_folded", "removed": "removed_folded", "near": "near_folded"}
+
+
+def satisfied(needs: Needs, file: FileChange) -> bool:
+    for clause in needs:
+        for place, text in clause:
+            if place in _OF_SOURCE:
+                searched = getattr(file.latest, _OF_SOURCE[place])
+            elif place in _OF_CHANGE:
+                searched = getattr(file, _OF_CHANGE[place])
+            else:
+                searched = f"/{file.path}\n/{file.old.path if file.old else ''}".casefold()
+            if searched and text in searched:
+                break
+        else:
+            return False
+    return True
+
+
+def make_table(shields: Iterable[tuple[int, Needs]]) -> Table:
+    by_word: dict[bytes, list[tuple[int, Needs]]] = {}
+    rest = []
+    for number, needs in shields:
+        wordy = [clause for clause in needs if all(place == "word" for place, _ in clause)]
+        if wordy:
+            # Longer words are rarer.
+            for _, word in max(wordy, key=lambda clause: min(len(word) for _, word in clause)):
+                by_word.setdefault(word, []).append((number, needs))
+        else:
+            rest.append((number, needs))
+    return by_word, rest
+
+
+def look_up(table: Table, file: FileChange) -> set[int]:
+    by_word, rest = table
+    words = file.latest.words & by_word.keys() if by_word else ()
+    listed = rest + [entry for word in words for entry in by_word[word]]
+    return {number for number, needs in listed if satisfied(needs, file)}

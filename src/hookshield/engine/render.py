@@ -1,0 +1,77 @@
+"""Findings as text, complete enough that an agent can repair its edit from them alone."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from hookshield.engine.findings import Finding, Verdict
+
+_HEADINGS = {"A": ("blocked", "1;31"), "B": ("advice", "1;33"), "shadow": ("shadow", "1;2")}
+# Code and paths come from anywhere, and must not steer a terminal or forge a line.
+_VISIBLE = dict.fromkeys((*range(32), *range(127, 160)), "�") | {9: " "}
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def printable(text: str) -> str:
+    return text.translate(_VISIBLE)
+
+
+def place(finding: Finding) -> str:
+    if not finding.path:
+        return ""
+    where = printable(finding.path) + (f":{finding.line}:{finding.column}" if finding.code else "")
+    if finding.commit:
+        return f"{where}, in commit {finding.commit[:10]}"
+    return f"{where}, before this change" if finding.removed else where
+
+
+def render_finding(finding: Finding, colour: bool = False) -> str:
+    def paint(text: str, style: str) -> str:
+        return f"\x1b[{style}m{text}\x1b[0m" if colour else text
+
+    heading, style = _HEADINGS[finding.level]
+    rows = [f"{paint(heading, style)} {paint(finding.shield, '1')}: {printable(finding.message)}"]
+    if finding.path:
+        rows.append(f"  {paint(place(finding), '36')}")
+    lines = printable_lines(finding.code)
+    width = len(str(finding.line + len(lines) - 1))
+    for number, line in enumerate(lines, finding.line):
+        rows.append(f"  {paint(f'{number:>{width}} |', '2')} {line}".rstrip())
+    if lines and finding.end_line == finding.line:
+        start = finding.column - finding.excerpt_column
+        carets = "^" * max(min(finding.end_column - finding.column, len(lines[0]) - start), 1)
+        rows.append(f"  {paint(' ' * width + ' |', '2')} {' ' * start}{paint(carets, style)}")
+    note = finding.note or (_ONLY_IN_HISTORY if finding.commit else "")
+    for label, text in (("why", finding.why), ("fix", finding.fix), ("note", note)):
+        if text:
+            rows.append(f"  {paint(label + ':', '1')} {printable(' '.join(text.split()))}")
+    return "\n".join(rows)
+
+
+_ONLY_IN_HISTORY = (
+    "A later commit removes it, but it would stay in history. "
+    "Take it out of that commit with `git rebase -i`."
+)
+
+
+def printable_lines(text: str) -> list[str]:
+    return [printable(line) for line in text.split("\n")] if text else []
+
+
+def render_findings(findings: Iterable[Finding], colour: bool = False) -> str:
+    return "\n\n".join(render_finding(finding, colour) for finding in findings)
+
+
+def summary(verdict: Verdict) -> str:
+    """Such as `2 blocking, 1 advisory, 1 waived`. Empty when there is nothing."""
+    groups = {
+        "blocking": verdict.blocking,
+        "advisory": verdict.advice,
+        "waived": verdict.waived,
+    }
+    return ", ".join(f"{len(found):,} {name}" for name, found in groups.items() if found)

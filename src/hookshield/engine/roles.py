@@ -1,0 +1,66 @@
+"""What a file is for, told from its path and its first lines."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hookshield.engine.source import Source
+
+_TEST_FOLDERS = frozenset(
+    {"test", "tests", "__tests__", "__mocks__", "spec", "specs", "e2e", "cypress"}
+)
+_FIXTURE_FOLDERS = frozenset(
+    {"fixture", "fixtures", "__fixtures__", "testdata", "test_data", "test-data", "__snapshots__"}
+)
+_VENDOR_FOLDERS = frozenset(
+    {"vendor", "vendored", "_vendor", "third_party", "third-party", "node_modules", "site-packages"}
+)
+_TEST_ENDINGS = ("_test", "_tests", "_spec", ".test", ".spec", ".cy", "-test", ".test-d")
+_BUILT_ENDINGS = (".min.js", ".min.css", ".min.mjs", ".bundle.js", ".js.map", ".css.map")
+_LOCK_ENDINGS = (".lock", "-lock.json", "-lock.yaml", "npm-shrinkwrap.json", "go.sum", ".lockfile")
+_WARNINGS = ("do not edit", "don't edit", "do not modify", "not be edited", "do not change")
+
+
+def _folders(path: str) -> list[str]:
+    return path.lower().split("/")[:-1]
+
+
+def is_fixture(path: str) -> bool:
+    """Data for tests, which may be wrong on purpose."""
+    return not _FIXTURE_FOLDERS.isdisjoint(_folders(path))
+
+
+def is_test(path: str) -> bool:
+    """Tests, their helpers and their fixtures."""
+    stem = path.rpartition("/")[2].rpartition(".")[0]
+    return (
+        stem in ("test", "tests", "conftest")
+        or stem.startswith("test_")
+        or stem.endswith((*_TEST_ENDINGS, "Test", "Tests"))
+        or not _TEST_FOLDERS.isdisjoint(_folders(path))
+        or is_fixture(path)
+    )
+
+
+def is_vendored(path: str) -> bool:
+    return path.endswith(_BUILT_ENDINGS) or not _VENDOR_FOLDERS.isdisjoint(_folders(path))
+
+
+def is_lock_file(path: str) -> bool:
+    return path.endswith(_LOCK_ENDINGS)
+
+
+def is_generated(source: Source) -> bool:
+    """Its opening comments say that a tool wrote it and that people should not."""
+    opening = source.text[:2000].lower()
+    if "generated" not in opening:
+        return False
+    leaders = ("#", "/", "*", "<!--", "--", ";", '"""', "%")
+    header = " ".join(
+        line for line in opening.split("\n")[:25] if line.lstrip().startswith(leaders)
+    )
+    return "@generated" in header or ("generated" in header and any(w in header for w in _WARNINGS))
+
+
+def is_handwritten(source: Source) -> bool:
+    return not (is_vendored(source.path) or is_lock_file(source.path) or is_generated(source))

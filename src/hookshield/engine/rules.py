@@ -1,0 +1,95 @@
+"""Running `rule` shields: any number of them in one traversal of the tree."""
+
+from __future__ import annotations
+
+from hookshield.engine.hits import Hit
+from hookshield.engine.syntax import JS_FAMILY
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from typing import Any
+
+    from ast_grep_py import SgNode
+
+    from hookshield.engine.shield import Detector, Shield
+    from hookshield.engine.source import Source
+
+    Rules = list[tuple[Shield, Detector]]
+
+# Past this many matches, a traversal for each rule is cheaper than asking each about each node.
+_FEW_NODES = 12
+
+
+def match_rules(rules: Rules, source: Source) -> Iterator[tuple[Shield, Hit]]:
+    seen = set()
+    for shield, detector, node in match_nodes(rules, source.root):
+        hit = Hit.at_node(source, node, values=captures(detector, node))
+        # A node that only wraps another may match at the same place.
+        if (shield.id, hit.place) not in seen:
+            seen.add((shield.id, hit.place))
+            if "rewrite" in detector:
+                hit.replacement = rewritten(detector["rewrite"], hit)
+            yield shield, hit
+    if _may_be_renamed(rules, source):
+        from hookshield.engine.aliases import match_real_names
+
+        for shield, hit in match_real_names(rules, source):
+            if (shield.id, hit.place) not in seen:
+                seen.add((shield.id, hit.place))
+                yield shield, hit
+
+
+def match_nodes(rules: Rules, root: SgNode) -> Iterator[tuple[Shield, Detector, SgNode]]:
+    nodes = root.find_all(_union(rules)) if len(rules) > 1 else None
+    for shield, detector in rules:
+        config: Any = detector["config"]
+        if nodes is None or len(nodes) > _FEW_NODES:
+            found = root.find_all(config)
+        else:
+            found = [match for node in nodes if (match := node.find(config)) and match == node]
+        for node in found:
+            yield shield, detector, node
+
+
+def _union(rules: Rules) -> Any:
+    """Matches what any rule does, and more: constraints go by name, so they cannot be joined."""
+    configs = [detector["config"] for _, detector in rules]
+    utils = {name: util for config in configs for name, util in config.get("utils", {}).items()}
+    return {"rule": {"any": [config["rule"] for config in configs]}, "utils": utils}
+
+
+def captures(detector: Detector, node: SgNode) -> dict[str, str]:
+    values = {}
+    for name in detector["variables"]:
+        if single := node.get_match(name):
+            values[name] = single.text()
+        elif several := node.get_multiple_matches(name):
+            holder = several[0].parent() or node
+            origin = holder.range().start.index
+            start, end = several[0].range().start.index, several[-1].range().end.index
+            values[name] = holder.text()[start - origin : end - origin]
+        else:
+            values[name] = node.get_transformed(name) or ""
+    return values
+
+
+def rewritten(template: str, hit: Hit) -> str:
+    from hookshield.engine.templates import fill
+
+    line = hit.source.lines[hit.place[0] - 1] if hit.source else ""
+    indent = line[: len(line) - len(line.lstrip())]
+    return fill(template.rstrip("\n").replace("\n", "\n" + indent), hit.values)
+
+
+def _may_be_renamed(rules: Rules, source: Source) -> bool:
+    """Whether a line that renames something, or imports out of a module, has one of their names."""
+    if source.language != "python" and source.language not in JS_FAMILY:
+        return False
+    names = {name for _, detector in rules for name in detector["names"]}
+    if source.language != "python":
+        return bool(names) and ("import" in source.text or "require" in source.text)
+    text = source.text
+    return any(
+        f"from {name} " in text or f"{name.rpartition('.')[2]} as " in text for name in names
+    )

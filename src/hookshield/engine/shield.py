@@ -1,0 +1,119 @@
+"""A shield, ready to run. `loading.py` makes one from YAML."""
+
+from __future__ import annotations
+
+import marshal
+import sys
+
+from hookshield.engine import roles
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable
+    from typing import Any, TypedDict
+
+    from hookshield.engine.hits import Hit
+    from hookshield.engine.prefilter import Needs
+    from hookshield.engine.source import Source
+
+    # (regular expression, whether a match takes the path in), in gitignore's order.
+    Globs = list[tuple[str, bool]]
+
+    class Detector(TypedDict, total=False):
+        """What a shield runs on one language."""
+
+        needs: Needs
+        message: str
+        fix: str
+        rewrite: str
+        variables: list[str]
+        config: dict[str, Any]  # for ast-grep
+        names: set[str]  # dotted names in the rule, which an import may have renamed
+        regex: str
+
+
+ANY_LANGUAGE = ""
+
+
+class Shield:
+    """Plain values only, so that the index can store `vars(shield)`."""
+
+    id: str
+    level: str  # A, B, shadow or off
+    agent_level: str  # "A" raises it for agents
+    message: str
+    fix: str
+    why: str
+    kind: str  # rule, regex, or the kind of its check: scan, diff, whole, shell or push
+    detectors: dict[str, Detector]  # by language
+    function: tuple[str, str]  # the module and name of its check
+    parameters: dict[str, Any]
+    parses: bool
+    on_removal: bool
+    files: Globs
+    ignores: Globs
+    excluded: Globs  # by the config
+    tests: str  # skip, only, or empty
+    everywhere: bool
+    every_commit: bool
+    origin: str  # built-in, local or fleet
+    pack: str
+    file: str
+    line: int
+    overrides: str  # the origin of a shield with the same id that this one replaces
+    written: bytes
+
+    def __init__(self, fields: dict[str, Any]) -> None:
+        self.__dict__.update(fields)
+
+    def replace(self, **fields: Any) -> Shield:
+        return Shield(vars(self) | fields)
+
+    @property
+    def definition(self) -> dict[str, Any]:
+        """The YAML document, with its examples."""
+        document: dict[str, Any] = marshal.loads(self.written)
+        return document
+
+    @property
+    def languages(self) -> list[str]:
+        return [language for language in self.detectors if language]
+
+    @property
+    def check(self) -> Callable[..., Iterable[Hit]]:
+        module, name = self.function
+        __import__(module)
+        function: Callable[..., Iterable[Hit]] = getattr(sys.modules[module], name)
+        return function
+
+    def level_for(self, agent: bool) -> str:
+        return "A" if agent and self.agent_level == "A" and self.level != "off" else self.level
+
+    def detector(self, language: str | None) -> Detector | None:
+        return self.detectors.get(language or ANY_LANGUAGE) or self.detectors.get(ANY_LANGUAGE)
+
+    def wording(self, language: str | None) -> dict[str, str]:
+        detector = self.detector(language) or {}
+        return {
+            "message": detector.get("message", self.message),
+            "fix": detector.get("fix", self.fix),
+        }
+
+    def covers(self, source: Source) -> bool:
+        """Whether the file is in this shield's scope, its language aside."""
+        path = source.path
+        return (
+            (self.everywhere or source.derive(roles.is_handwritten))
+            and (not self.tests or roles.is_test(path) == (self.tests == "only"))
+            and (not self.files or matches_globs(self.files, path))
+            and not matches_globs(self.ignores, path)
+            and not matches_globs(self.excluded, path)
+        )
+
+
+def matches_globs(globs: Globs, path: str) -> bool:
+    if not globs:
+        return False
+    import re
+
+    return next((taken for regex, taken in reversed(globs) if re.search(regex, path)), False)

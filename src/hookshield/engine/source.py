@@ -1,0 +1,138 @@
+"""One version of one file. Reading, decoding and parsing each happen when first needed."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from itertools import accumulate
+
+from hookshield.engine import syntax
+from hookshield.files import decode
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any, TypeVar
+
+    from ast_grep_py import SgNode
+
+    _T = TypeVar("_T")
+
+MAX_PARSED_BYTES = 2 << 20
+MAX_PARSED_LINE = 50_000
+MAX_PARSED_NESTING = 1_000
+
+_WORD_BYTES = b"abcdefghijklmnopqrstuvwxyz_"
+_SPACE_OUT = bytes(byte if byte in _WORD_BYTES else 32 for byte in range(256))
+_BRACKET_STEPS = bytes.maketrans(b"([{)]}", b"\1\1\1\xff\xff\xff")
+_NOT_BRACKETS = bytes(byte for byte in range(256) if byte not in b"([{)]}")
+
+
+class TooBig(Exception):
+    """Raised by `Source.root`. The judge reports the shield as skipped for that file."""
+
+
+def split_words(folded: str) -> list[bytes]:
+    """The runs of letters and underscores in case-folded text."""
+    return folded.encode(errors="replace").translate(_SPACE_OUT).split()
+
+
+class Source:
+    """`content` is bytes, text, or a function that reads the bytes."""
+
+    def __init__(
+        self, path: str, content: bytes | str | Callable[[], bytes], language: str | None = None
+    ) -> None:
+        self.path = path
+        self._content = content
+        self._derived: dict[object, Any] = {}
+        if language:
+            self.language = language
+
+    @cached_property
+    def data(self) -> bytes:
+        if isinstance(self._content, str):
+            return self._content.encode(errors="replace")
+        return self._content if isinstance(self._content, bytes) else self._content()
+
+    @cached_property
+    def text(self) -> str:
+        """With `\\n` line ends and no byte-order mark. Empty for a binary file."""
+        if isinstance(self._content, str):
+            # By way of bytes, because ast-grep refuses the lone surrogates that JSON can carry.
+            text = self.data.decode().removeprefix("\ufeff")
+        else:
+            text = "" if self.is_binary else decode(self.data)
+        return text.replace("\r\n", "\n")
+
+    @cached_property
+    def is_binary(self) -> bool:
+        start = self.data[:8000]
+        return b"\0" in start and not isinstance(self._content, str) and "\0" in decode(start)
+
+    @cached_property
+    def language(self) -> str | None:
+        named = "." in self.path.rpartition("/")[2]
+        return syntax.language_of(self.path, "" if named else self.text)
+
+    @cached_property
+    def lines(self) -> list[str]:
+        """Without their line ends. Line `n` is `lines[n - 1]`."""
+        return self.text.split("\n")
+
+    @cached_property
+    def folded(self) -> str:
+        return self.text.casefold()
+
+    @cached_property
+    def words(self) -> set[bytes]:
+        return set(split_words(self.folded))
+
+    @cached_property
+    def vocabulary(self) -> bytes:
+        """Each word once, which is far less to search than the text."""
+        return b" ".join(self.words)
+
+    @cached_property
+    def line_starts(self) -> list[int]:
+        return [0, *accumulate(len(line) + 1 for line in self.lines)]
+
+    def position(self, offset: int) -> tuple[int, int]:
+        """The 1-based line and column of an index into `text`."""
+        from bisect import bisect_right
+
+        line = bisect_right(self.line_starts, offset)
+        return line, offset - self.line_starts[line - 1] + 1
+
+    def offset(self, line: int, column: int) -> int:
+        return self.line_starts[line - 1] + column - 1
+
+    @cached_property
+    def too_big(self) -> str:
+        """Why the file is not parsed, or nothing."""
+        if len(self.data) > MAX_PARSED_BYTES:
+            return "it is over 2 MB"
+        if len(self.text) > MAX_PARSED_LINE and max(map(len, self.lines)) > MAX_PARSED_LINE:
+            return f"a line is over {MAX_PARSED_LINE:,} characters"
+        steps = memoryview(self.data.translate(_BRACKET_STEPS, _NOT_BRACKETS)).cast("b")
+        if len(steps) > MAX_PARSED_NESTING and max(accumulate(steps)) > MAX_PARSED_NESTING:
+            return f"it nests over {MAX_PARSED_NESTING:,} deep"
+        return ""
+
+    @cached_property
+    def root(self) -> SgNode:
+        """The syntax tree. Only for a source that has a `language`."""
+        assert self.language, f"{self.path} has no grammar"
+        if self.too_big:
+            raise TooBig
+        return syntax.parse(self.text, self.language)
+
+    def derive(self, reader: Callable[[Source], _T]) -> _T:
+        """`reader(self)`, worked out once however many detectors ask."""
+        if reader not in self._derived:
+            self._derived[reader] = reader(self)
+        result: _T = self._derived[reader]
+        return result
+
+    def fresh(self) -> Source:
+        """The same file with nothing worked out, so that a long scan holds one tree at a time."""
+        return Source(self.path, self._content, self.__dict__.get("language"))

@@ -1,0 +1,95 @@
+"""The languages that ast-grep parses, and how a file says which it is in."""
+
+from __future__ import annotations
+
+import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ast_grep_py import SgNode
+
+EXTENSIONS = {
+    "bash": "sh bash bats ksh zsh",
+    "c": "c h",
+    "cpp": "cc cpp cxx c++ hh hpp hxx cu ino",
+    "csharp": "cs",
+    "css": "css scss",
+    "dart": "dart",
+    "elixir": "ex exs",
+    "go": "go",
+    "haskell": "hs",
+    "hcl": "hcl tf tfvars nomad",
+    "html": "html htm xhtml",
+    "java": "java",
+    "javascript": "js jsx mjs cjs",
+    "json": "json",
+    "kotlin": "kt kts ktm",
+    "lua": "lua",
+    "markdown": "md markdown",
+    "nix": "nix",
+    "php": "php",
+    "python": "py pyi pyw py3 bzl",
+    "ruby": "rb rbw gemspec rake",
+    "rust": "rs",
+    "scala": "scala sc sbt",
+    "solidity": "sol",
+    "swift": "swift",
+    "tsx": "tsx",
+    "typescript": "ts mts cts",
+    "yaml": "yaml yml",
+    "zig": "zig",
+}
+JS_FAMILY = ("javascript", "typescript", "tsx")
+
+_BY_EXTENSION = {ext: name for name, listed in EXTENSIONS.items() for ext in listed.split()}
+_OTHER_NAMES = {"golang": "go", "c#": "csharp", "shell": "bash", "terraform": "hcl"}
+_INTERPRETERS = {"node": "javascript", "dash": "bash"}
+
+
+def language_named(name: str) -> str | None:
+    """The language that a person means by `name`: `Python`, `py` and `python` are one."""
+    name = name.lower()
+    return name if name in EXTENSIONS else _BY_EXTENSION.get(name) or _OTHER_NAMES.get(name)
+
+
+def language_of(path: str, text: str = "") -> str | None:
+    """By extension, or for a file without one by its `#!` line."""
+    _, dot, extension = path.rpartition("/")[2].rpartition(".")
+    if dot:
+        return _BY_EXTENSION.get(extension.lower())
+    if not text.startswith("#!"):
+        return None
+    for word in text[2:200].partition("\n")[0].split():
+        program = word.rpartition("/")[2].rstrip("0123456789.")
+        if language := _INTERPRETERS.get(program) or language_named(program):
+            return language
+    return None
+
+
+def example_path(language: str | None) -> str:
+    return "example." + (EXTENSIONS[language].split()[0] if language else "txt")
+
+
+def parse(text: str, language: str) -> SgNode:
+    """The root node. `language` has to be a key of EXTENSIONS, or ast-grep panics."""
+    native = sys.modules.get(_NATIVE) or _load_native()
+    root: SgNode = native.SgRoot(text, language).root()  # type: ignore[attr-defined]
+    return root
+
+
+_NATIVE = "ast_grep_py.ast_grep_py"
+
+
+def _load_native() -> object:
+    """ast-grep's extension alone. Its package adds only types, and is six times as slow to load."""
+    from importlib.machinery import PathFinder
+
+    package = PathFinder.find_spec("ast_grep_py")
+    spec = package and PathFinder.find_spec(_NATIVE, package.submodule_search_locations)
+    module = spec and spec.loader and spec.loader.create_module(spec)
+    if not (module and spec and spec.loader):
+        raise ImportError("ast-grep-py is not installed")
+    spec.loader.exec_module(module)
+    module.__spec__ = spec
+    sys.modules[_NATIVE] = module
+    return module

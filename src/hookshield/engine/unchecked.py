@@ -1,0 +1,34 @@
+"""The finding for a file that is too big to parse."""
+
+from __future__ import annotations
+
+from hookshield.engine.hits import Hit
+from hookshield.engine.policy import Policy
+from hookshield.engine.shield import Shield
+from hookshield.engine.source import Source
+
+UNCHECKED = Shield(
+    {
+        "id": "unchecked-file",
+        "level": "B",
+        "agent_level": "",
+        "message": "",
+        "fix": "Split the file, or list it under `exclude` in .shields/config.yaml.",
+        "why": "A check that did not run has not passed. Text shields read the whole file.",
+        "detectors": {},
+    }
+)
+_NAMED = 12
+
+
+def skipped_shields(source: Source, policy: Policy) -> list[tuple[Shield, Hit]]:
+    skipped = [
+        shield.id
+        for shield in policy.shields()
+        if shield.parses and source.language in shield.detectors and shield.covers(source)
+    ]
+    if not skipped:
+        return []
+    more = f" and {len(skipped) - _NAMED} more" if len(skipped) > _NAMED else ""
+    message = f"Not parsed, because {source.too_big}. Skipped: {', '.join(skipped[:_NAMED])}{more}."
+    return [(UNCHECKED, Hit(source, message=message))]
