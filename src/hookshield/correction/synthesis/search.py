@@ -2,61 +2,115 @@
 
 from __future__ import annotations
 
-from ast_grep_py import SgNode, SgRoot
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 
+from hookshield.correction.synthesis.assessment import Case
+from hookshield.correction.synthesis.columns import Example
+from hookshield.correction.synthesis.grouping import framings, shared_edits
+from hookshield.correction.synthesis.hypothesis import Hypothesis, hypothesise
 from hookshield.correction.synthesis.records import (
     Assessment,
     Candidate,
     Evidence,
     NoSoundRule,
+    Rejection,
     Rule,
-    Site,
     Synthesis,
 )
+from hookshield.correction.synthesis.unfixed import unfixed_examples, with_unfixed
+from hookshield.correction.synthesis.wording import display, quote, suggest_id
+
+_MAX_GROUPS = 8
+_MAX_CANDIDATES = 3
+_MAX_REJECTIONS = 8
 
 
 def synthesise(evidence: Evidence) -> Synthesis:
     """The sound rules for `evidence`, best first. Raises `NoSoundRule` if there is none."""
-    for pair in evidence.pairs:
-        old, new = (SgRoot(text, evidence.language).root() for text in pair[:2])
-        for node, fixed in reversed(_changed_path(old, new)):
-            detector = {"rule": {"pattern": node.text()}}
-            result = assess(evidence, detector)
-            if not result.failures and node.is_named() and not node.is_leaf():
-                words = f"`{node.text()}`"
-                fix = f"Write `{fixed.text()}`."
-                candidate = Candidate(
-                    detector, None, words, "draft", f"Avoid {words}.", fix, *result[1:]
-                )
-                return Synthesis((candidate._replace(good=(fixed.text(), *result.good)),), ())
-    raise NoSoundRule("the examples share no edit that a rule could describe")
+    case = Case(evidence)
+    candidates: dict[str, Candidate] = {}
+    rejected: dict[str, Rejection] = {}
+    for attempt in islice(_attempts(case), _MAX_GROUPS):
+        for examples in attempt:
+            hypothesis = hypothesise(with_unfixed(examples, case), case)
+            result = _judge(hypothesis, case)
+            words = hypothesis.description
+            if result.failures:
+                rejected.setdefault(words, Rejection(words, result.failures[0]))
+                continue
+            key = json.dumps(hypothesis.detector)
+            candidates.setdefault(key, _candidate(hypothesis, result))
+            break
+        if len(candidates) == _MAX_CANDIDATES:
+            break
+    rejections = tuple(rejected.values())[:_MAX_REJECTIONS]
+    if not candidates:
+        closest = rejections[0]
+        raise NoSoundRule(
+            f"no rule fits the examples; the closest was {closest.description}, "
+            f"but {closest.reason}",
+            hint="add an example, or leave out one that shows another mistake; what only types or "
+            "data flow can tell apart is beyond a shield",
+            rejected=rejections,
+        )
+    return Synthesis(tuple(candidates.values()), rejections)
 
 
 def assess(evidence: Evidence, detector: Rule) -> Assessment:
     """Test any rule against `evidence`. A rule that does not compile is a failure, not an error."""
-
-    def found(text: str) -> list[SgNode]:
-        return SgRoot(text, evidence.language).root().find_all(detector)  # type: ignore[call-overload,no-any-return]
-
-    failures, sites = [], []
-    try:
-        for pair in evidence.pairs:
-            matches = found(pair.before)
-            if len(matches) <= len(found(pair.after)):
-                failures.append(f"the fix in {pair.name} removes no match")
-            for match in matches[:1]:
-                start, end = match.range().start.line + 1, match.range().end.line + 1
-                sites.append(Site(pair.name, start, end, match.text(), ""))
-        failures += [f"it misses `{text}`" for text in evidence.bad if not found(text)]
-        failures += [f"it fires on `{text}`" for text in evidence.good if found(text)]
-    except RuntimeError as error:
-        failures.append(f"it does not compile: {error}")
-    bad = (*(site.before for site in sites), *evidence.bad)
-    return Assessment(tuple(failures), bad, evidence.good, tuple(sites))
+    return Case(evidence).assess(detector)
 
 
-def _changed_path(old: SgNode, new: SgNode) -> list[tuple[SgNode, SgNode]]:
-    for left, right in zip(old.children(), new.children(), strict=False):
-        if left.text() != right.text():
-            return [(old, new), *_changed_path(left, right)]
-    return [(old, new)]
+def _attempts(case: Case) -> Iterator[Iterable[list[Example]]]:
+    """For each likely mistake, the ways to frame it. The first sound one speaks for it."""
+    if not case.fixes:
+        yield from ([examples] for examples in unfixed_examples(case))
+        return
+    fixes = []
+    for fix in case.fixes.values():
+        fixes.append([edit for diff in fix for edit in diff.edits])
+        if not fixes[-1]:
+            raise NoSoundRule(
+                f"{fix[0].pair.group or fix[0].pair.name} changes no existing code: the two sides "
+                "differ only in layout, comments or new code that stands apart",
+                hint="give a fix that edits the mistake, or point at it with --at FILE:LINE",
+            )
+    groups = shared_edits(fixes)
+    if not groups:
+        raise NoSoundRule(
+            "the fixes share no edit: " + "; ".join(_summaries(case)[:3]),
+            hint="draft from each on its own, or give fixes of one mistake",
+        )
+    yield from (framings(group.edits) for group in groups)
+
+
+def _summaries(case: Case) -> Sequence[str]:
+    firsts = [next(e for diff in fix for e in diff.edits) for fix in case.fixes.values()]
+    return [f"{edit.diff.pair.name} changes {quote(edit.old.text, 40)}" for edit in firsts]
+
+
+def _judge(hypothesis: Hypothesis, case: Case) -> Assessment:
+    if hypothesis.is_vague:
+        return Assessment(("it would fire on nearly all code of that form",))
+    return case.assess(hypothesis.detector)
+
+
+def _candidate(hypothesis: Hypothesis, result: Assessment) -> Candidate:
+    site = result.sites[0] if result.sites else None
+    if hypothesis.rewrite:
+        fix = f"Write {quote(display(hypothesis.rewrite), 120)}."
+    else:
+        fix = hypothesis.advice or ("Remove it." if site and hypothesis.root.fixed else "")
+    return Candidate(
+        hypothesis.detector,
+        hypothesis.rewrite,
+        hypothesis.description,
+        suggest_id(hypothesis.facts),
+        f"Avoid {hypothesis.description}.",
+        fix,
+        result.bad,
+        result.good,
+        result.sites,
+    )

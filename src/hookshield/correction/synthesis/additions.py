@@ -1,0 +1,64 @@
+"""What a fix added, as something that the mistake lacks."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from hookshield.correction.synthesis.columns import Column
+from hookshield.correction.synthesis.edits import changed_runs
+from hookshield.correction.synthesis.facts import Fact, Move, Step, Test
+from hookshield.correction.synthesis.tree import Node, escape
+
+ANY_PART = Step(Move.SOME, "any")
+SPREAD = r"^(\*\*|\.\.\.)"
+
+
+def inserted_parts(old: Node, new: Node) -> list[Node]:
+    runs = changed_runs(old.parts, new.parts)
+    return [part for olds, news in runs if not olds for part in news]
+
+
+def label_regex(label: str) -> str:
+    return rf"""^["']?{escape(label)}["']?\s*[=:]"""
+
+
+def absences(column: Column) -> Iterator[Fact]:
+    if column.parent is None and column.fixed and all(edit.guard for _, edit in column.fixed):
+        yield from _missing_statement(column)
+        return
+    marks = [
+        [mark for part in inserted_parts(old, new) for mark in _marks(part, old)]
+        for old, new in column.twins
+    ]
+    for mark in marks[0] if marks else ():
+        if all(mark in each for each in marks):
+            yield Fact(column.path, Test.NOT, (mark,))
+            if str(mark.value).endswith("[=:]"):
+                # `**options` or `...options` may well bring the missing item.
+                yield Fact(column.path, Test.NOT, (Fact((ANY_PART,), Test.REGEX, SPREAD),))
+            return
+
+
+def _marks(part: Node, old: Node) -> Iterator[Fact]:
+    """Ways to know an added part. A plain list item has none: there, the count tells."""
+    if part.label:
+        yield Fact((ANY_PART,), Test.REGEX, label_regex(part.label))
+    elif not part.is_named:
+        if part.text.isalpha():
+            yield Fact((), Test.OPERATOR, (part.text,))
+    elif part.field and part.field not in old.fields:
+        yield Fact((Step(Move.FIELD, part.field),), Test.REGEX, "")
+    elif not (old.is_arguments or part.is_name or part.kind in [c.kind for c in old.children]):
+        yield Fact((ANY_PART,), Test.KIND, (part.kind,))
+
+
+def _missing_statement(column: Column) -> Iterator[Fact]:
+    """The statement that each fix put beside the match, known by its most telling word."""
+    guards = [edit.guard for _, edit in column.fixed if edit.guard]
+    shared = set.intersection(*(set(re.findall(r"[^\W\d]\w+", g.text)) for g, _ in guards))
+    shared -= {word for node in column.nodes for word in node.key.split()}
+    names = [n.text for n in guards[0][0].walk() if n.is_atom and n.is_called and n.text in shared]
+    if names:
+        near = Fact((Step(Move.ALONG, guards[0][1]),), Test.REGEX, rf"\b{escape(names[0])}\b")
+        yield Fact((), Test.NOT, (near,))

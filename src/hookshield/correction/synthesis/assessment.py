@@ -1,0 +1,132 @@
+"""The tests that every rule faces, whoever proposed it."""
+
+from __future__ import annotations
+
+from collections import Counter
+from functools import cached_property
+
+from hookshield.correction.synthesis.edits import Diff
+from hookshield.correction.synthesis.examples import bad_example, excerpt, good_example
+from hookshield.correction.synthesis.records import Assessment, Evidence, Rule, Site, Spot
+from hookshield.correction.synthesis.tree import Node, Source
+from hookshield.correction.synthesis.wording import quote
+from hookshield.errors import ShieldError
+
+MAX_CHARACTERS = 1_000_000
+MAX_LINE = 10_000
+_MAX_EXAMPLES = 4
+
+
+class Case:
+    """The evidence, parsed."""
+
+    def __init__(self, evidence: Evidence) -> None:
+        self.evidence = evidence
+        self.language = evidence.language
+        self.fixes: dict[str | int, list[Diff]] = {}
+        for number, pair in enumerate(evidence.pairs):
+            name = pair.name or f"pair {number + 1}"
+            before, after = _clean(pair.before, name), _clean(pair.after, name)
+            diff = Diff(pair._replace(before=before, after=after, name=name), self.language)
+            self.fixes.setdefault(pair.group or number, []).append(diff)
+        self.spots = [(spot, self._parse(spot.text, spot.name)) for spot in evidence.spots]
+        self.bad = [self._parse(text, "a bad example") for text in evidence.bad]
+        self.good = [self._parse(text, "a good example") for text in evidence.good]
+
+    @cached_property
+    def diffs(self) -> list[Diff]:
+        return [diff for fix in self.fixes.values() for diff in fix]
+
+    @cached_property
+    def background(self) -> list[Source]:
+        """Code that nobody has judged: it shows what is common, and may hold the mistake too."""
+        return [*(diff.before for diff in self.diffs), *(source for _, source in self.spots)]
+
+    def _parse(self, text: str, name: str) -> Source:
+        return Source(_clean(text, name), self.language)
+
+    def failures(self, detector: Rule) -> list[str]:
+        try:
+            return self._failures(detector)
+        except (RuntimeError, TypeError, ValueError) as error:
+            reason = " ".join(str(error).partition("Stack backtrace:")[0].split())
+            return [f"it does not compile: {reason[:300]}"]
+
+    def _failures(self, detector: Rule) -> list[str]:
+        failures = []
+        for fix in self.fixes.values():
+            if not any(mended(diff, detector) for diff in fix):
+                name = fix[0].pair.group or fix[0].pair.name
+                if any(_at_edit(m, diff) for diff in fix for m in diff.before.find(detector)):
+                    failures.append(f"it still fires on the fixed code in {name}")
+                else:
+                    failures.append(f"it does not fire on the code that was fixed in {name}")
+        for spot, source in self.spots:
+            if not _on_line(source, spot, detector):
+                failures.append(f"it misses {spot.name}:{spot.line}")
+        failures += [f"it misses {quote(s.text)}" for s in self.bad if not s.find(detector)]
+        return failures + [f"it fires on {quote(s.text)}" for s in self.good if s.find(detector)]
+
+    def assess(self, detector: Rule) -> Assessment:
+        if failures := self.failures(detector):
+            return Assessment(tuple(failures))
+        sites, good = [], []
+        bad: list[str] = []
+        found = [(diff, mended(diff, detector)) for diff in self.diffs]
+        # Each file's first site comes before any file's second, so that the examples vary.
+        ranked = [(rank, diff, m) for diff, matches in found for rank, m in enumerate(matches)]
+        for _, diff, match in sorted(ranked, key=lambda row: row[0]):
+            twin = diff.twins.get(match)
+            after = excerpt(twin) if twin else ""
+            sites.append(Site(diff.pair.name, *match.lines, excerpt(match), after))
+            if len(bad) < _MAX_EXAMPLES:
+                snippet, top = bad_example(match, detector)
+                bad.append(snippet)
+                good.append(good_example(match, top, diff, detector))
+        for spot, source in self.spots:
+            match = _on_line(source, spot, detector)[0]
+            sites.append(Site(spot.name, *match.lines, excerpt(match), ""))
+            bad.append(bad_example(match, detector)[0])
+        return Assessment(
+            (),
+            tuple(dict.fromkeys([*bad, *self.evidence.bad])),
+            tuple(dict.fromkeys([*filter(None, good), *self.evidence.good])),
+            tuple(sites),
+        )
+
+
+def mended(diff: Diff, detector: Rule) -> list[Node]:
+    """The matches that the fix did away with. One that it only reworded does not count."""
+    before, after = diff.before.find(detector), diff.after.find(detector)
+    if len(after) >= len(before):
+        return []
+    remaining = set(after)
+    gone = [m for m in before if _at_edit(m, diff) and diff.twins.get(m) not in remaining]
+    lost = Counter(match.key for match in before) - Counter(match.key for match in after)
+    # A match beside an edit is mended by a change of context, such as a guard put before it.
+    return gone or [match for match in before if match.key in lost][: len(before) - len(after)]
+
+
+def _at_edit(match: Node, diff: Diff) -> bool:
+    start, end = match.span
+    return any(
+        start <= old.span[0] < end or (old.span[0] <= start < old.span[1] and edit.touches(match))
+        for edit in diff.edits
+        for old in edit.extent
+    )
+
+
+def _on_line(source: Source, spot: Spot, detector: Rule) -> list[Node]:
+    return [
+        match for match in source.find(detector) if match.lines[0] <= spot.line <= match.lines[1]
+    ]
+
+
+def _clean(text: str, name: str) -> str:
+    if len(text) > MAX_CHARACTERS or max(map(len, text.split("\n"))) > MAX_LINE:
+        raise ShieldError(
+            f"{name} is too large to draft from: the limit is {MAX_CHARACTERS:,} characters, "
+            f"and {MAX_LINE:,} in a line",
+            hint="cut the mistake and its fix out into two small files, for --before and --after",
+        )
+    return text.removeprefix("\ufeff").replace("\r\n", "\n")

@@ -1,0 +1,109 @@
+"""Facts about the code around a match. All are only proposed: most context is coincidence."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+
+from hookshield.correction.synthesis.columns import Column
+from hookshield.correction.synthesis.facts import (
+    UP,
+    Fact,
+    Move,
+    Path,
+    Proposal,
+    Step,
+    Test,
+    choices,
+    follow,
+    reach,
+    token_before,
+)
+from hookshield.correction.synthesis.interior import CERTAIN, LITERAL
+from hookshield.correction.synthesis.tree import Node
+
+_BEFORE, _AFTER, _LAST_CHILD = Step(Move.BESIDE, -1), Step(Move.BESIDE, 1), Step(Move.NTH, -1)
+_SCOPE = re.compile(r"function|method|class|lambda|decorated|impl_|module|namespace")
+
+
+def propose_context(root: Column, interior: Sequence[Proposal]) -> list[Proposal]:
+    if not all(node.parent for node in root.nodes):
+        return []
+    base = _base_prior(root, interior)
+    found = [*_places(root.nodes), *_neighbours(root.nodes), *_ancestors(root)]
+    return [proposal._replace(prior=proposal.prior + base) for proposal in found]
+
+
+def _base_prior(root: Column, interior: Sequence[Proposal]) -> float:
+    """Code is needless because of where it stands, and so is plain code wrong."""
+    edits = [edit for _, edit in root.fixed]
+    only_removes = bool(edits) and not any(w.isalnum() for edit in edits for w in edit.added)
+    telling = [
+        p
+        for p in interior
+        if p.prior > 0
+        and p.fact.test not in (Test.NOT, Test.ARITY)
+        and (p.fact.test is not Test.KIND or (p.fact.path and p.prior == CERTAIN))
+    ]
+    vanishes = bool(edits) and all(edit.new is None and edit.old is n for n, edit in root.fixed)
+    return -7.0 + 2.0 * only_removes + 3.0 * (not telling or vanishes) + 1.0 * vanishes
+
+
+def _places(nodes: list[Node]) -> Iterator[Proposal]:
+    count = len(nodes)
+    tokens = {token_before(node) for node in nodes}
+    if len(tokens) == 1 and (token := tokens.pop()) and token not in "([{,:;":
+        yield Proposal(Fact((), Test.AFTER, token), 0.5, count - 1)
+    fields = {node.field for node in nodes}
+    if len(fields) == 1 and (field := fields.pop()):
+        yield Proposal(Fact((), Test.IN_FIELD, field), -0.5, count - 1)
+    if all(node is node.statement and not node.sibling(1) for node in nodes):
+        yield Proposal(Fact((), Test.LAST), -0.5, count)
+    if all(node.parent and len(node.parent.children) == 1 for node in nodes):
+        yield Proposal(Fact((UP,), Test.ARITY, 1), -1.0, count)
+
+
+def _neighbours(nodes: list[Node]) -> Iterator[Proposal]:
+    paths: dict[Path, float] = {(UP,): 0.5, (UP, UP): -0.5, (_BEFORE,): -1.5, (_AFTER,): -1.5}
+    if all((near := node.sibling(-1)) and (near.is_block or near.has_block) for node in nodes):
+        paths[_BEFORE, _LAST_CHILD] = 0.0
+    for name, child in nodes[0].parent.fields.items() if nodes[0].parent else ():
+        if child is not nodes[0] and child.is_named:
+            paths[UP, Step(Move.FIELD, name)] = -1.0
+    for path, prior in paths.items():
+        reached = [found for node in nodes for found in reach(node, path)]
+        if len(reached) < len(nodes) or any(n.is_block or n.is_arguments for n in reached):
+            continue
+        kinds = choices(node.kind for node in reached)
+        if len(kinds) == 1 or (path[-1] == _LAST_CHILD and len(kinds) < len(nodes)):
+            yield Proposal(Fact(path, Test.KIND, kinds), prior, len(nodes) - len(kinds))
+        if all(re.search(LITERAL, node.text) for node in reached):
+            yield Proposal(Fact(path, Test.REGEX, LITERAL), prior, len(nodes))
+
+
+def _ancestors(root: Column) -> Iterator[Proposal]:
+    above = [follow(node, Step(Move.ABOVE)) for node in root.nodes]
+    for kind in dict.fromkeys(node.kind for node in above[0] if not node.is_block):
+        found = [node for each in above for node in each if node.kind == kind]
+        if not all(any(node in found for node in each) for each in above):
+            continue
+        path = (Step(Move.ABOVE, kind),)
+        fact = Fact(path, Test.KIND, (kind,))
+        if not _SCOPE.search(kind):
+            prior = -0.5 + 4.0 * _fix_uses_a_name_from(found, root)
+            yield Proposal(fact, prior + 0.1 * kind.endswith("clause"), len(above) - 1)
+            continue
+        yield Proposal(fact, -4.0, len(above) - 1)
+        for token in found[0].operators:
+            if token == "async" and all(token in node.operators for node in found):
+                awaits = any(edit.added["await"] for _, edit in root.fixed)
+                marked = Fact(path, Test.OPERATOR, (token,))
+                yield Proposal(marked, 7.0 if awaits else 0.0, len(above), (fact,))
+
+
+def _fix_uses_a_name_from(ancestors: list[Node], root: Column) -> bool:
+    """As when `from error` is added under `except E as error`: the fix needs that ancestor."""
+    headers = (child for node in ancestors for child in node.children if "\n" not in child.text)
+    names = {n for child in headers if not child.is_block for n in child.walk() if n.is_name}
+    added = {word for _, edit in root.fixed for word in edit.added}
+    return any(name.source.binds(name.text) for name in names if name.text in added)

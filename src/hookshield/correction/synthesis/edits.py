@@ -1,0 +1,267 @@
+"""The tree diff: what a fix changed, and what it only carried over."""
+
+from __future__ import annotations
+
+import heapq
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
+from functools import cached_property
+from itertools import takewhile
+
+from hookshield.correction.synthesis.records import Pair
+from hookshield.correction.synthesis.tree import Node, Source
+
+MAX_DEPTH = 150
+_MAX_RUN = 3  # statements that one edit may merge
+_MAX_PAIRINGS = 2_500  # past this a hunk is a rewrite, and holds no fix that could be picked out
+_SEPARATORS = frozenset(",;")
+_NOISE = frozenset('()[]{},;:."=')
+
+
+class Edit:
+    """`old` became `new`. With no `new` it was deleted, or its parts went into `landing`.
+
+    `extent` is all the old code involved: `old`, and any statements merged with it. `guard` is a
+    statement that was put beside an unchanged `old`, with its side: -1 before, 1 after.
+    """
+
+    def __init__(
+        self,
+        diff: Diff,
+        old: Node,
+        new: Node | None,
+        *,
+        landing: Sequence[Node] = (),
+        extent: Sequence[Node] = (),
+        guard: tuple[Node, int] | None = None,
+    ) -> None:
+        self.diff = diff
+        self.old = old
+        self.new = new
+        self.landing = list(landing or ([new] if new else []))
+        self.extent = list(extent or [old])
+        self.guard = guard
+
+    @cached_property
+    def removed(self) -> Counter[str]:
+        return _words(self.extent) - _words(self.landing)
+
+    @cached_property
+    def added(self) -> Counter[str]:
+        return _words([self.guard[0]]) if self.guard else _words(self.landing) - _words(self.extent)
+
+    @property
+    def size(self) -> int:
+        return self.removed.total() + self.added.total()
+
+    @cached_property
+    def signature(self) -> frozenset[str]:
+        """What another instance of this edit would have in common with it."""
+        marks = {f"-{word}" for word in self.removed if word not in _NOISE}
+        marks |= {f"+{word}" for word in self.added if word not in _NOISE}
+        old, new = self.old, self.new
+        if self.guard:
+            return frozenset({*marks, f"~guard {self.guard[1]}"})
+        if new is None or new.kind != old.kind:
+            marks |= {f"~from {old.kind}", f"~to {new.kind if new else 'nothing'}"}
+        elif not old.is_atom:
+            marks.add(f"~{old.kind} {len(new.children) - len(old.children):+}")
+        if new and old.is_atom and old.text.lower() == new.text.lower():
+            marks.add("+another case")
+        if name := _nearest_name(old):
+            marks.add(f"@{name}")
+        return frozenset(marks)
+
+    @cached_property
+    def carried(self) -> set[Node]:
+        """The largest old subtrees whose text is still there, each new word being used once."""
+        rest = f" {' '.join(node.key for node in self.landing)} "
+        carried = set()
+        queue = [(-len(node.key), node.span, node) for node in self.extent]
+        heapq.heapify(queue)
+        while queue:
+            node = heapq.heappop(queue)[2]
+            if f" {node.key} " in rest and (node.is_atom or self._lands(node)):
+                carried.add(node)
+                rest = rest.replace(f" {node.key} ", " \0 ", 1)
+            elif not node.is_atom:
+                for child in node.children:
+                    if child.key:
+                        heapq.heappush(queue, (-len(child.key), child.span, child))
+        return carried
+
+    def _lands(self, node: Node) -> bool:
+        if node.is_block and not node.is_bracketed:
+            return all(map(self._lands, node.children))
+        return bool(find_copy(node, self.landing))
+
+    def touches(self, node: Node) -> bool:
+        """Whether the fix changed or removed `node`. Dropping a second copy does not count."""
+        start, end = node.span
+        if not any(old.span[0] <= start and end <= old.span[1] for old in self.extent):
+            return False
+        inside = takewhile(lambda each: each is not self.old.parent, node.lineage())
+        return not any(each.key in self._kept for each in inside)
+
+    def drops(self, node: Node) -> bool:
+        """Whether nothing at all of `node` is left."""
+        return self.touches(node) and not any(node in kept.lineage() for kept in self.carried)
+
+    def drops_a_copy(self, node: Node) -> bool:
+        old, new = (" ".join(f" {n.key} " for n in side) for side in (self.extent, self.landing))
+        return old.count(f" {node.key} ") > new.count(f" {node.key} ")
+
+    @cached_property
+    def _kept(self) -> set[str]:
+        return {node.key for node in self.carried}
+
+
+class Diff:
+    """All the edits of a pair. Where an edit can be read whole or in parts, both are listed."""
+
+    def __init__(self, pair: Pair, language: str) -> None:
+        self.pair = pair
+        self.before = Source(pair.before, language)
+        self.after = Source(pair.after, language)
+        self.twins: dict[Node, Node] = {}  # each changed node, and what stands in its place
+        self.edits = list(self._compare(self.before.root, self.after.root, (), 0))
+
+    def _compare(self, old: Node, new: Node, spill: Sequence[Node], depth: int) -> Iterator[Edit]:
+        self.twins[old] = new
+        if old.text == new.text or depth > MAX_DEPTH or "ERROR" in (old.kind, new.kind):
+            return
+        if old.kind != new.kind or old.is_atom or new.is_atom or _is_wrapping(old, new):
+            if old.key != new.key:
+                yield Edit(self, old, new)
+            return
+        hunks = list(changed_runs(old.parts, new.parts))
+        if old.is_block:
+            for olds, news in hunks:
+                yield from self._compare_statements(olds, news, old, depth)
+            return
+        inner: list[Edit] = []
+        changed = 0
+        whole = False
+        for olds, news in hunks:
+            one_to_one = len(olds) == len(news) and all(n.is_named for n in (*olds, *news))
+            pairs = list(zip(olds, news, strict=True)) if one_to_one else _pair_up(olds, news)
+            for left, right in pairs:
+                found = list(self._compare(left, right, spill, depth + 1))
+                inner += found
+                changed += bool(found) and not left.is_block
+            gone = [node for node in olds if node not in dict(pairs)]
+            come = len(news) - len(pairs)
+            if len(gone) == 1 and not come and gone[0].is_named and _is_clause(gone[0]):
+                inner.append(Edit(self, gone[0], None, landing=spill))
+            elif gone or come:
+                whole = True
+                if len(olds) == 1 and news and _is_clause(olds[0]):
+                    inner.append(Edit(self, olds[0], news[0], landing=news))
+        if whole or (changed > 1 and not old.has_block):
+            yield (edit := Edit(self, old, new))
+            if not old.has_block and any(part.removed - edit.removed for part in inner):
+                return  # code moved from one part to another, so they make no sense apart
+        yield from inner
+
+    def _compare_statements(
+        self, olds: list[Node], news: list[Node], block: Node, depth: int
+    ) -> Iterator[Edit]:
+        olds, news = ([node for node in side if node.is_named] for side in (olds, news))
+        if len(olds) == len(news) == 1:
+            yield from self._compare(olds[0], news[0], (), depth + 1)
+            return
+        if 1 < len(olds) <= _MAX_RUN and 0 < len(news) < len(olds):
+            main = max(reversed(olds), key=lambda node: node.has_block)
+            yield Edit(self, main, news[-1], landing=news, extent=olds)
+        pairs = _pair_up(olds, news)
+        spill = [node for node in news if node not in {right for _, right in pairs}]
+        for left, right in pairs:
+            yield from self._compare(left, right, spill, depth + 1)
+        for node in olds:
+            if node not in dict(pairs) and node.kind != "ERROR":
+                successor = spill[0] if spill and len(olds) == 1 else None
+                yield Edit(self, node, successor, landing=spill[:_MAX_RUN])
+        if not olds and 0 < len(news) <= _MAX_RUN and block.parent:
+            yield from self._guards(news, block)
+
+    def _guards(self, added: list[Node], block: Node) -> Iterator[Edit]:
+        for guard, side in ((added[0], 1), (added[-1], -1)):
+            neighbour = guard.sibling(-side)
+            same = [node for node in block.children if neighbour and node.text == neighbour.text]
+            if neighbour and len(same) == 1:
+                self.twins[same[0]] = neighbour
+                yield Edit(self, same[0], neighbour, guard=(guard, side))
+
+
+def changed_runs(olds: list[Node], news: list[Node]) -> Iterator[tuple[list[Node], list[Node]]]:
+    """The stretches where two lists of parts differ, separators aside."""
+    olds, news = ([n for n in side if n.kind not in _SEPARATORS] for side in (olds, news))
+    before, after = ([node.text for node in side] for side in (olds, news))
+    matcher = SequenceMatcher(None, before, after, autojunk=len(news) > 1_000)
+    for tag, old_start, old_end, new_start, new_end in matcher.get_opcodes():
+        if tag != "equal":
+            yield olds[old_start:old_end], news[new_start:new_end]
+
+
+def likeness(left: frozenset[str], right: frozenset[str]) -> float:
+    return len(left & right) / (len(left | right) or 1)
+
+
+def _pair_up(olds: list[Node], news: list[Node]) -> list[tuple[Node, Node]]:
+    """Match nodes of one kind that share much of their text, the most alike first."""
+    if len(olds) * len(news) > _MAX_PAIRINGS:
+        return []
+    words = {node: frozenset(node.key.split()) for node in (*olds, *news)}
+    options = [
+        (likeness(words[left], words[right]) + (_heading(left) == _heading(right)), left, right)
+        for left in olds
+        for right in news
+        if left.is_named and left.kind == right.kind and left.label == right.label
+    ]
+    pairs: dict[Node, Node] = {}
+    for score, left, right in sorted(options, key=lambda option: -option[0]):
+        is_free = left not in pairs and right not in pairs.values()
+        if is_free and (score >= 0.3 or len(options) == 1):
+            pairs[left] = right
+    return sorted(pairs.items(), key=lambda pair: pair[0].span)
+
+
+def _heading(node: Node) -> str:
+    return node.text.partition("\n")[0]
+
+
+def find_copy(node: Node, tops: Sequence[Node]) -> Node | None:
+    """A node at or under `tops` with the text of `node`."""
+    level = list(tops)
+    while level := [each for each in level if node.key in each.key]:
+        if found := next((each for each in level if each.key == node.key), None):
+            return found
+        level = [child for each in level for child in each.children]
+    return None
+
+
+def _is_wrapping(old: Node, new: Node) -> bool:
+    """Whether one is a part of the other, as with `x` and `f(x)`."""
+    small, large = sorted((old, new), key=lambda node: len(node.text))
+    if old.is_block or small.text not in large.text:
+        return False
+    return find_copy(small, large.children) is not None
+
+
+def _is_clause(node: Node) -> bool:
+    """An optional part of a construct, such as an `else` or a type, and not an item of a list."""
+    parent = node.parent
+    return bool(parent and parent.fields and not parent.is_bracketed and not node.is_atom)
+
+
+def _nearest_name(node: Node) -> str | None:
+    """The label or the called name that gives an argument its meaning."""
+    for each, _ in zip(node.lineage(), range(4), strict=False):
+        if each.label or (each.callee and each is not node):
+            return each.label or (each.callee or each).key.rsplit(" ", 1)[-1]
+    return None
+
+
+def _words(nodes: Sequence[Node]) -> Counter[str]:
+    return Counter(word for node in nodes for word in node.key.split())

@@ -1,0 +1,75 @@
+"""Short snippets, cut from whole files, that show a rule firing and not firing."""
+
+from __future__ import annotations
+
+import textwrap
+from collections.abc import Iterable, Iterator
+
+from hookshield.correction.synthesis.edits import Diff
+from hookshield.correction.synthesis.records import Rule
+from hookshield.correction.synthesis.tree import Node, Source
+
+
+def bad_example(match: Node, detector: Rule) -> tuple[str, Node]:
+    """The least code around `match` on which the rule fires, and the node that it was cut from."""
+    language = match.source.language
+    fallback = None
+    for top in match.statement.lineage():
+        for snippet in _cuttings(top, match):
+            source = Source(snippet, language)
+            if source.find(detector):
+                if not source.of_kind("ERROR"):
+                    return snippet, top
+                fallback = fallback or (snippet, top)
+    return fallback or (match.source.text, match.source.root)
+
+
+def good_example(match: Node, top: Node, diff: Diff, detector: Rule) -> str | None:
+    """The fixed counterpart of a bad example, unless it holds another match."""
+    focus = next(diff.twins[node] for node in match.lineage() if node in diff.twins)
+    fixed = next(diff.twins[node] for node in top.lineage() if node in diff.twins)
+    for each in (fixed, focus.statement, focus):
+        for snippet in _cuttings(each, focus):
+            if snippet.strip() and not Source(snippet, match.source.language).find(detector):
+                return snippet
+    return None
+
+
+def excerpt(node: Node) -> str:
+    return cut(node, [])
+
+
+def _cuttings(top: Node, focus: Node) -> Iterator[str]:
+    """`top` with ever more of the statements that lie around `focus`."""
+    keep = set(focus.lineage())
+    near = {node.sibling(side) for node in keep for side in (-1, 1)}
+    tried = set()
+    for spare in (_spare(top, keep, set()), _spare(top, keep, near), iter(())):
+        if (snippet := cut(top, [(node.span, "") for node in spare])) not in tried:
+            tried.add(snippet)
+            yield snippet
+
+
+def _spare(top: Node, keep: set[Node], near: set[Node | None]) -> Iterator[Node]:
+    """Statements that can go. Each block keeps one, since some languages need it."""
+    stack = [top]
+    while stack:
+        node = stack.pop()
+        wanted = node.children
+        if node.is_block:
+            wanted = [c for c in node.children if c in keep or c in near] or node.children[-1:]
+            yield from (child for child in node.children if child not in wanted)
+        stack += [child for child in wanted if "\n" in child.text]
+
+
+def cut(top: Node, replacements: Iterable[tuple[tuple[int, int], str]]) -> str:
+    """The text of `top`, with some spans replaced, moved to the left margin."""
+    text = top.source.text
+    start, end = top.span
+    lead = text[text.rfind("\n", 0, start) + 1 : start]
+    pieces = [lead[: len(lead) - len(lead.lstrip())]]
+    for (first, last), replacement in sorted(replacements):
+        pieces += [text[start:first], replacement]
+        start = last
+    lines = "".join([*pieces, text[start:end]]).split("\n")
+    return textwrap.dedent("\n".join(line.rstrip() for line in lines if line.strip()))

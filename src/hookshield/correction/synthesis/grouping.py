@@ -1,0 +1,130 @@
+"""Finding the edit that the fixes share, among the others that real commits hold."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from math import log
+from typing import NamedTuple
+
+from hookshield.correction.synthesis.columns import Column, Example
+from hookshield.correction.synthesis.edits import Edit, likeness
+from hookshield.correction.synthesis.tree import Node
+
+_MAX_SEEDS = 150
+_MAX_EDIT_WORDS = 150
+_MAX_EXAMPLES = 8
+_MAX_CLIMB = 5
+
+
+class Group(NamedTuple):
+    edits: tuple[Edit, ...]  # one from each fix, then any repeats within them
+    score: float
+
+
+def shared_edits(fixes: Sequence[Sequence[Edit]]) -> list[Group]:
+    """Every way to pick like edits from all the fixes, the most convincing first."""
+    fixes = [[edit for edit in fix if edit.size <= _MAX_EDIT_WORDS] or fix for fix in fixes]
+    seeds = {edit.signature: edit for fix in sorted(fixes, key=len)[:2] for edit in reversed(fix)}
+    groups: dict[tuple[Edit, ...], Group] = {}
+    for seed in sorted(seeds.values(), key=lambda edit: edit.size)[:_MAX_SEEDS]:
+        picked = tuple(
+            max(fix, key=lambda edit: likeness(seed.signature, edit.signature)) for fix in fixes
+        )
+        shared = frozenset.intersection(*(edit.signature for edit in picked))
+        if picked not in groups and _is_telling(shared, picked):
+            repeats = [e for fix in fixes for e in fix if e not in picked and _repeats(e, picked)]
+            edits = (*picked, *repeats)[: max(_MAX_EXAMPLES, len(picked))]
+            groups[picked] = Group(edits, _score(picked, shared) + log(1 + len(repeats)) / 2)
+    return sorted(groups.values(), key=lambda group: -group.score)
+
+
+def _repeats(edit: Edit, picked: Sequence[Edit]) -> bool:
+    return any(edit.signature == other.signature for other in picked) and not any(
+        edit.old in other.old.lineage() or other.old in edit.old.lineage() for other in picked
+    )
+
+
+def _is_telling(shared: frozenset[str], picked: Sequence[Edit]) -> bool:
+    """Two edits are not alike just because each changed some expression into another."""
+    if any(mark[0] in "+-@" for mark in shared):
+        return True
+    structure = [mark for mark in shared if mark[0] == "~"]
+    return bool(structure) and all(len(edit.signature) - len(shared) <= 4 for edit in picked)
+
+
+def _score(picked: Sequence[Edit], shared: frozenset[str]) -> float:
+    agreement = sum(likeness(shared, edit.signature) for edit in picked) / len(picked)
+    size = sum(edit.size for edit in picked) / len(picked)
+    first = picked[0]
+    score = 2 * agreement + 0.5 * min(len(shared), 6) - max(0.0, log(max(size, 1) / 8))
+    return score - 3 * first.old.is_import - 2 * bool(first.guard) - 3 * _is_cosmetic(first)
+
+
+def _is_cosmetic(edit: Edit) -> bool:
+    """A renamed variable or a reworded string is seldom the point of a fix."""
+    old, new = edit.old, edit.new
+    if old.is_string:
+        return bool(new and new.is_string and " " in old.text)
+    renamed = old.is_name and new is not None and new.is_name and not old.is_called
+    return renamed and old.source.binds(old.text)
+
+
+def framings(edits: Sequence[Edit]) -> Iterator[list[Example]]:
+    """The edited nodes and their ancestors, as what a rule might match; the likeliest first."""
+    levels = [[_first_link(edit, edits) for edit in edits]]
+    while len(levels) < _MAX_CLIMB and (parents := _parents(levels[-1])):
+        levels.append(parents)
+    natural = 0
+    while natural + 1 < len(levels) and _needs_parent(levels[natural], edits):
+        natural += 1
+    for index in (natural, *range(natural + 1, len(levels)), *range(natural - 1, -1, -1)):
+        yield [Example(node, edit) for node, edit in zip(levels[index], edits, strict=True)]
+
+
+def _first_link(edit: Edit, edits: Sequence[Edit]) -> Node:
+    """Of `a or b or c`, just `a or b`, if the edit took the whole chain apart."""
+    node = edit.old
+    while len(edits) > 1 and node.operators and node.children:
+        left = node.children[0]
+        if left.kind != node.kind or left.operators != node.operators or not edit.touches(left):
+            break
+        node = left
+    return node
+
+
+def _parents(nodes: list[Node]) -> list[Node]:
+    parents = [node.parent for node in nodes if node.parent and not node.parent.is_block]
+    alike = len(parents) == len(nodes) and len({parent.kind for parent in parents}) == 1
+    return parents if alike else []
+
+
+def _needs_parent(nodes: list[Node], edits: Sequence[Edit]) -> bool:
+    """Whether the nodes mean little without what they stand in."""
+    node, parent = nodes[0], nodes[0].parent
+    if parent is None or node is node.statement:
+        return False
+    if all(each.is_called or each.is_arguments or each.label for each in nodes):
+        return not parent.has_block
+    column = Column([Example(each, edit) for each, edit in zip(nodes, edits, strict=True)])
+    is_wrapped = column.is_spine and not column.is_touched and node is edits[0].old
+    if is_wrapped:
+        return not all(each.callee for each in nodes)
+    if parent.label or parent.is_arguments:
+        names = {_called_name(each) for each in nodes}
+        same_call = None not in names and len(names) < max(len(nodes), 2)
+        return same_call and (bool(parent.label) or not all(each.callee for each in nodes))
+    if node.is_bracketed and any(child.label for child in node.children):
+        return False
+    if all(each.is_atom for each in nodes):
+        is_member = node.field in ("attribute", "property", "field")
+        return is_member or not (node.is_name or node.is_string or "type" in node.kind)
+    return False
+
+
+def _called_name(argument: Node) -> str | None:
+    for node in argument.lineage():
+        if node.is_block:
+            break
+        if node.is_arguments and node.parent and node.parent.callee:
+            return node.parent.callee.key.rsplit(" ", 1)[-1]
+    return None

@@ -1,0 +1,118 @@
+"""From lined-up examples to one rule."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from hookshield.correction.synthesis.assessment import Case
+from hookshield.correction.synthesis.columns import Column, Example
+from hookshield.correction.synthesis.context import propose_context
+from hookshield.correction.synthesis.facts import Fact, Path, Test, holds
+from hookshield.correction.synthesis.interior import propose_interior
+from hookshield.correction.synthesis.patterns import Pattern
+from hookshield.correction.synthesis.records import Rule
+from hookshield.correction.synthesis.rewriting import derive_rewrite
+from hookshield.correction.synthesis.selection import Selector
+from hookshield.correction.synthesis.structure import Structure
+from hookshield.correction.synthesis.tree import Node
+from hookshield.correction.synthesis.wording import describe, quote
+
+
+class Hypothesis:
+    def __init__(self, root: Column, facts: Sequence[Fact], case: Case) -> None:
+        self.root = root
+        self.facts = facts
+        self.case = case
+        self.pattern = Pattern(root, facts)
+        self.is_vague = _is_vague(root, facts)
+
+    @cached_property
+    def description(self) -> str:
+        if self._readable:
+            return describe(self.pattern.text, self.pattern.names, self.pattern.rest)
+        return describe(None, {}, self.facts)
+
+    @cached_property
+    def detector(self) -> Rule:
+        return self._readable or {"rule": Structure(self.case.language, {}).rule(self.facts)}
+
+    @cached_property
+    def rewrite(self) -> str | None:
+        return derive_rewrite(self.pattern) if self._readable else None
+
+    @property
+    def advice(self) -> str:
+        """The shortest of the fixes, as a model to follow."""
+        if not self.root.fixed:
+            return ""
+        node, edit = min(self.root.fixed, key=lambda row: len(row[0].text))
+        if edit.guard:
+            side = "before" if edit.guard[1] < 0 else "after"
+            return f"Add a statement such as {quote(edit.guard[0].text)} {side} it."
+        if node.has_block and edit.old is not node:
+            node = edit.old
+        new = edit.diff.twins.get(node) or (edit.landing[0] if edit.landing else None)
+        return f"For example, {quote(node.text)} became {quote(new.text)}." if new else ""
+
+    @cached_property
+    def _readable(self) -> Rule | None:
+        """A pattern that matches just what the facts do, in all the code at hand.
+
+        ast-grep accepts a pattern that it has parsed as something else, so it has to be tried.
+        """
+        case = self.case
+        sources = [*case.background, *(diff.after for diff in case.diffs), *case.bad, *case.good]
+        alike = [node for s in sources for kind in self.root.kinds for node in s.of_kind(kind)]
+        expected = {node for node in alike if holds(self.facts, node)}
+        for detector in self.pattern.detectors():
+            try:
+                if {node for source in sources for node in source.find(detector)} == expected:
+                    return detector
+            except RuntimeError:
+                continue
+        return None
+
+
+def hypothesise(examples: Sequence[Example], case: Case) -> Hypothesis:
+    # Copies of one line are one witness, not several.
+    distinct = {(e.node.key, e.node.parent and e.node.parent.key[:200]): e for e in examples[::-1]}
+    root = Column([example for example in examples if example in distinct.values()])
+    interior = propose_interior(root)
+    selector = Selector(root, [*interior, *propose_context(root, interior)], case.background)
+    selector.settle()
+    selector.exclude(_innocents(root, case))
+    if _is_vague(root, selector.facts):
+        selector.anchor()
+    return Hypothesis(root, selector.facts, case)
+
+
+def _innocents(root: Column, case: Case) -> list[Node]:
+    """The fixed code, and the good examples."""
+    found = []
+    for node, edit in root.fixed:
+        if twin := edit.diff.twins.get(node):
+            found.append(twin)
+        if node in edit.carried:
+            found += [n for top in edit.landing for n in top.walk() if n.key == node.key]
+    return found + [n for source in case.good for kind in root.kinds for n in source.of_kind(kind)]
+
+
+def _is_vague(root: Column, facts: Sequence[Fact]) -> bool:
+    """Whether it names only a construct that all code is made of, such as a call or a name."""
+    if any(node.is_name for node in root.nodes):
+        return not any(fact.test in (Test.TEXT, Test.REGEX, Test.EITHER) for fact in facts)
+    plain = {c.path for c in root.walk() if c.first.is_arguments or c.first.is_block}
+    plain |= {c.path for c in root.walk() if c.first.is_name or c.first.is_called}
+    if any(_is_telling(fact, plain) for fact in facts):
+        return False
+    if not root.is_touched or root.first.callee or root.first.is_atom or root.first.is_arguments:
+        return True
+    changes_form = all(edit.new is None or edit.new.kind != n.kind for n, edit in root.fixed)
+    return len(facts) == 1 and not changes_form
+
+
+def _is_telling(fact: Fact, plain: set[Path]) -> bool:
+    if fact.test is Test.KIND:
+        return bool(fact.path) and (fact.path not in plain or "generator" in fact.value[0])
+    return fact.test not in (Test.ARITY, Test.NOT) and bool(fact.value)

@@ -1,0 +1,320 @@
+"""Anti-unification, second half: the facts that the examples share, inside the matched code.
+
+What a fix removed is taken to be the mistake. What it carried over is a wildcard, unless the
+examples agree on it more than chance would have them: such facts are only proposed.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+from math import inf
+
+from hookshield.correction.synthesis.additions import absences, inserted_parts
+from hookshield.correction.synthesis.columns import Column, Example
+from hookshield.correction.synthesis.edits import find_copy
+from hookshield.correction.synthesis.facts import Fact, Move, Proposal, Test, choices, spelling
+from hookshield.correction.synthesis.tree import Node
+
+CERTAIN = inf
+LITERAL = r"""^(-?[0-9][0-9._]*|[a-z]?"[^"]*"|[a-z]?'[^']*'|[Tt]rue|[Ff]alse|None|null|nil)$"""
+QUOTED_NAME = r"""^["'][A-Za-z_][A-Za-z0-9_]*["']$"""
+_FAMILIES = (
+    ("+", "-", "*", "/", "%", "**", "//", "<<", ">>", "&", "|", "^"),
+    ("==", "!="),
+    ("===", "!=="),
+    ("==", "!=", "===", "!==", "<", "<=", ">", ">="),
+)
+
+
+def propose_interior(root: Column) -> list[Proposal]:
+    repeats = _repeats(root)
+    repeated = {column for pair in repeats for column in pair}
+    proposals = list(_equalities(root, repeats))
+    stack = [root]
+    while stack:
+        column = stack.pop()
+        if column not in repeated:
+            proposals += _about(column)
+            stack += reversed(column.children)
+    return proposals
+
+
+def _about(column: Column) -> Iterator[Proposal]:
+    yield from _kind(column)
+    if all(node.is_atom for node in column.nodes):
+        yield from _changed_text(column) if column.is_touched else _carried_text(column)
+    elif len(column.kinds) == 1:
+        yield from _operators(column)
+        yield from _arity(column)
+        yield from (Proposal(fact, CERTAIN) for fact in absences(column))
+    if column.parent and not column.is_firm:
+        yield from _carried(column, column.parent)
+
+
+def _carried(column: Column, parent: Column) -> Iterator[Proposal]:
+    if parent.is_firm and all(re.search(LITERAL, node.text) for node in column.nodes):
+        yield _offer(column, Test.REGEX, LITERAL, -3.5, distinct=0)
+    is_operand = all(len(node.children) == 1 and not node.is_bracketed for node in parent.nodes)
+    if parent.is_firm and is_operand and parent.first is parent.first.statement:
+        yield _offer(column, Test.REGEX, "", CERTAIN)  # `raise x` is no example of `raise`
+    names = choices(node.key.rsplit(" ", 1)[-1] for node in column.nodes)
+    differ = len({node.key for node in column.nodes}) > 1
+    if differ and (stem := _common_stem(names)) and not column.first.is_string:
+        is_receiver = _names_the_main_call(column) and not column.first.is_called
+        yield _offer(column, Test.REGEX, f"(?i){stem}", -2.5 if is_receiver else -7.5)
+
+
+def _offer(column: Column, test: Test, value: object, prior: float, distinct: int = 1) -> Proposal:
+    support = []
+    each = column.parent if test in (Test.KIND, Test.TEXT, Test.REGEX) else column
+    while each:
+        support.append(Fact(each.path, Test.KIND, each.kinds))
+        each = each.parent
+    fact = Fact(column.path, test, value)
+    return Proposal(fact, prior, len(column.nodes) - distinct, tuple(reversed(support)))
+
+
+def _kind(column: Column) -> Iterator[Proposal]:
+    kinds = column.kinds
+    if column.parent is None or (column.is_firm and len(kinds) == 1):
+        yield _offer(column, Test.KIND, kinds, CERTAIN)
+    if len(kinds) == 1:
+        yield _offer(column, Test.KIND, kinds, _kind_prior(column))
+    elif not column.is_touched or column.children:
+        return
+    elif all(node.is_atom and not node.is_name for node in column.nodes):
+        yield _offer(column, Test.KIND, kinds, CERTAIN)
+    elif column.parent is None or (not column.is_dropped and len(kinds) <= 2):
+        yield _offer(column, Test.EITHER, _forms(column), CERTAIN)._replace(support=())
+
+
+def _kind_prior(column: Column) -> float:
+    copies = [find_copy(node, edit.landing) for node, edit in column.fixed]
+    if column.first.is_name:
+        # Where the fix made it the name of something, nothing but a name would have done.
+        named = copies and all(c and c.field == "name" != column.first.field for c in copies)
+        return 2.0 if named and column.carried_depth == 1 else -6.0 - 2 * column.carried_depth
+    unwrapped = all(copy is edit.new for copy, (_, edit) in zip(copies, column.fixed, strict=True))
+    return -2.0 if copies and unwrapped else -3.5 - 1.5 * column.carried_depth
+
+
+def _forms(column: Column) -> tuple[tuple[Fact, ...], ...]:
+    """Where the fixes took apart different constructs, each of them in its own right."""
+    forms = []
+    for kind in column.kinds:
+        rows = zip(column.nodes, column.examples, strict=True)
+        group = [Example(node, example.edit) for node, example in rows if node.kind == kind]
+        likely = (p for p in propose_interior(Column(group)) if p.prior > 0)
+        forms.append(tuple(dict.fromkeys(fact for p in likely for fact in p.facts)))
+    return tuple(forms)
+
+
+def _operators(column: Column) -> Iterator[Proposal]:
+    if not all(node.operators for node in column.nodes):
+        return
+    shared = [op for op in column.first.operators if all(op in n.operators for n in column.nodes)]
+    kept = bool(column.twins) and all(old.operators == new.operators for old, new in column.twins)
+    if not column.is_touched or kept:
+        prior = 0.5 if column.is_firm else -2.5 * column.carried_depth
+        yield from (_offer(column, Test.OPERATOR, (op,), prior) for op in dict.fromkeys(shared))
+    elif len(column.nodes) > 1 and (family := _family(column)):
+        found = choices(node.operators[0] for node in column.nodes)
+        yield _offer(column, Test.OPERATOR, family, CERTAIN)
+        yield _offer(column, Test.OPERATOR, found, -8.0, len(found))
+    elif shared:
+        yield from (_offer(column, Test.OPERATOR, (op,), CERTAIN) for op in dict.fromkeys(shared))
+    else:
+        found = choices(node.operators[0] for node in column.nodes)
+        yield _offer(column, Test.OPERATOR, found, CERTAIN)
+
+
+def _family(column: Column) -> tuple[str, ...] | None:
+    """In `x = x * y` to `x *= y` the operator lives on, so any of its family would do."""
+    if any(edit.removed[node.operators[0][0]] for node, edit in column.fixed):
+        return None
+    found = {node.operators[0] for node in column.nodes}
+    return next((family for family in _FAMILIES if found <= set(family)), None)
+
+
+def _arity(column: Column) -> Iterator[Proposal]:
+    sizes = {len(node.children) for node in column.nodes}
+    labelled = all(child.label for node in column.nodes for child in node.children)
+    if column.is_touched and labelled and max(sizes) and not column.twins:
+        kinds = choices(child.kind for node in column.nodes for child in node.children)
+        yield _offer(column, Test.EVERY, kinds, CERTAIN)
+    elif len(sizes) == 1 and (column.is_firm or column.first.is_arguments):
+        prior = CERTAIN if _size_matters(column) else -4.0 - column.carried_depth
+        yield _offer(column, Test.ARITY, min(sizes), prior)
+
+
+def _size_matters(column: Column) -> bool:
+    first = column.first
+    if not column.is_touched or any(absences(column)):
+        return False
+    if any(c.is_touched and c.path[-1].move is Move.SOME for c in column.children):
+        return False
+    if column.twins and not first.is_block:
+        resized = any(len(old.children) != len(new.children) for old, new in column.twins)
+        return resized or any(inserted_parts(old, new) for old, new in column.twins)
+    may_grow = first.has_block and len(first.children) > 1  # by an `else`, say
+    if not (first.is_bracketed or first.is_block or may_grow) or "parenthes" in first.kind:
+        return False
+    if first.is_bracketed and not first.is_block and len(first.children) > 1:
+        return not all(
+            any(node.key[1:-1] in new.key for new in edit.landing) for node, edit in column.fixed
+        )
+    return True
+
+
+def _changed_text(column: Column) -> Iterator[Proposal]:
+    texts = choices(map(spelling, column.nodes))
+    if all(node.is_string for node in column.nodes):
+        yield from _changed_string(column, texts)
+    elif any(map(_is_variable, column.nodes)):
+        if len(texts) == 1:
+            yield _offer(column, Test.TEXT, texts, -3.0)
+    elif len(texts) == 1 or all(node.is_name for node in column.nodes):
+        yield _offer(column, Test.TEXT, texts, CERTAIN)
+
+
+def _changed_string(column: Column, texts: tuple[str, ...]) -> Iterator[Proposal]:
+    words = [set(re.findall(r"[^\W\d]\w*", node.text)) for node, _ in column.fixed]
+    lost = [each & set(edit.removed) for each, (_, edit) in zip(words, column.fixed, strict=True)]
+    survives = any(each != gone for each, gone in zip(words, lost, strict=True))
+    if len(texts) == 1:
+        yield _offer(column, Test.TEXT, texts, -4.0 if survives else CERTAIN)
+    if (survives or len(texts) > 1) and (shared := set.intersection(*lost)):
+        yield _offer(column, Test.REGEX, rf"\b{max(sorted(shared), key=len)}\b", CERTAIN)
+    unquoted = all(
+        any(
+            new.is_name and new.text == node.text[1:-1]
+            for top in edit.landing
+            for new in top.walk()
+        )
+        for node, edit in column.fixed
+    )
+    if unquoted and all(re.search(QUOTED_NAME, node.text) for node in column.nodes):
+        yield _offer(column, Test.REGEX, QUOTED_NAME, CERTAIN)
+
+
+def _carried_text(column: Column) -> Iterator[Proposal]:
+    texts = choices(map(spelling, column.nodes))
+    prior = _text_prior(column)
+    if len(texts) == 1:
+        yield _offer(column, Test.TEXT, texts, prior)
+        return
+    if prior > 0:
+        yield _offer(column, Test.TEXT, texts, -3.0, len(texts))
+
+
+def _text_prior(column: Column) -> float:
+    """How likely the very word matters, going by the part that it plays."""
+    node, parent = column.first, column.parent
+    if parent is None:
+        return 0.5
+    if _names_the_main_call(column):
+        if node.is_called:
+            return 3.0
+        return -2.5 if _is_variable(node) else 1.0
+    if parent.first.label and not node.sibling(-1):
+        return 4.0 if parent.is_firm else -5.0
+    if not column.fixed and parent.first.label and _is_constant(node):
+        return 0.5
+    beside_the_edit = 0.0 if column.carried_depth <= 1 else -1.5 * column.carried_depth
+    if _is_constant(node):
+        return beside_the_edit + (0.5 if len(column.nodes) == len(column.fixed) == 1 else -1.5)
+    return beside_the_edit + (-7.0 if _is_variable(node) else -3.0)
+
+
+def _names_the_main_call(column: Column) -> bool:
+    """Whether it is part of the name in a call that was edited, or else in the outermost call."""
+    each = column
+    while each.parent and each.parent.first.callee is not each.first:
+        if each.first.is_arguments or each.first.callee:
+            return False
+        each = each.parent
+    call = each.parent
+    if call is None:
+        return False
+    above = call
+    while above.parent and not above.is_touched and not above.parent.first.callee:
+        if above.parent.is_touched:
+            break
+        above = above.parent
+    return call.is_firm or (above.parent is None and not any(c.is_touched for c in above.walk()))
+
+
+def _is_constant(node: Node) -> bool:
+    return not node.is_name and node.text.isalpha() and "type" not in node.kind
+
+
+def _is_variable(node: Node) -> bool:
+    is_member = node.field in ("attribute", "property", "field")
+    is_label = bool(node.parent and node.parent.label and not node.sibling(-1))
+    plain = node.is_name and not (node.is_called or is_member or is_label)
+    return plain and node.source.binds(node.text)
+
+
+def _common_stem(names: Sequence[str]) -> str | None:
+    """`log`, for `logger`, `_log` and `appLogging`."""
+    words = [[w.lower() for w in re.findall("[A-Z]?[a-z]+|[A-Z]+", name)] for name in names]
+    stems = [word[:end] for word in words[0] for end in range(3, len(word) + 1)]
+    shared = [s for s in stems if all(any(w.startswith(s) for w in each) for each in words)]
+    return max(shared, key=len, default=None)
+
+
+def _may_repeat(node: Node) -> bool:
+    return not (node.is_called or node.is_arguments) and (node.is_name or not node.is_atom)
+
+
+def _pairs(root: Column) -> list[tuple[Column, Column]]:
+    """The places that could hold two copies of one thing."""
+    columns = [c for c in root.walk() if c.parent and c.carried_depth <= 2]
+    return [
+        (left, right)
+        for left, right in combinations(columns, 2)
+        if right.path[: len(left.path)] != left.path
+        and all(step.move is not Move.SOME for step in (*left.path, *right.path))
+    ]
+
+
+def _equal_in(left: Column, right: Column) -> set[int]:
+    """The examples in which the fix did away with a copy of what stands in both places."""
+    found = set()
+    for index, (one, other) in enumerate(zip(left.nodes, right.nodes, strict=True)):
+        if one.key == other.key and _may_repeat(one) and _may_repeat(other):
+            edit = left.examples[index].edit
+            parents = [node.parent for node in (one, other) if node.parent]
+            twice = parents[0] is not parents[1] and parents[0].key == parents[1].key
+            if twice and _may_repeat(parents[0]):
+                continue  # it is the parent that repeats
+            if edit is None or (all(map(edit.touches, parents)) and edit.drops_a_copy(one)):
+                found.add(index)
+    return found
+
+
+def _repeats(root: Column) -> list[tuple[Column, Column]]:
+    repeats: list[tuple[Column, Column]] = []
+    for left, right in _pairs(root):
+        is_new = all(right is not taken for _, taken in repeats)
+        if is_new and len(_equal_in(left, right)) == len(root.nodes):
+            repeats.append((left, right))
+    return repeats
+
+
+def _equalities(root: Column, repeats: list[tuple[Column, Column]]) -> Iterator[Proposal]:
+    for left, right in repeats:
+        support = (
+            *_offer(left, Test.KIND, (), 0).support,
+            *_offer(right, Test.KIND, (), 0).support,
+        )
+        yield Proposal(Fact(right.path, Test.SAME, left.path), CERTAIN, 0, support)
+    if repeats or not root.fixed:
+        return
+    # Every example may repeat something, but each in a place of its own.
+    partial = [(pair, found) for pair in _pairs(root) if (found := _equal_in(*pair))]
+    if len(set().union(*(found for _, found in partial))) == len(root.nodes):
+        options = tuple((Fact(right.path, Test.SAME, left.path),) for (left, right), _ in partial)
+        yield Proposal(Fact((), Test.EITHER, options), CERTAIN)

@@ -1,0 +1,98 @@
+"""The fix as a template, where it is mechanical."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from hookshield.correction.synthesis.columns import Column
+from hookshield.correction.synthesis.examples import cut
+from hookshield.correction.synthesis.facts import Fact, Test
+from hookshield.correction.synthesis.patterns import Pattern
+from hookshield.correction.synthesis.tree import Node, normalise
+
+_METAVARIABLE = re.compile(r"\$(?:\$\$)?[A-Z]+")
+
+
+def derive_rewrite(pattern: Pattern) -> str | None:
+    """A template that turns every example into its fix, and should be right elsewhere too."""
+    root = pattern.root
+    fixed = [edit.diff.twins.get(node) for node, edit in root.fixed]
+    if pattern.text is None or not fixed or fixed[0] is None or root.fixed[0][0] is not root.first:
+        return None
+    if any(len(edit.extent) > 1 or len(edit.landing) > 1 or edit.guard for _, edit in root.fixed):
+        return None
+    holes = list(
+        _holes(fixed[0], {name: _filling(name, c, 0) for name, c in pattern.holes.items()})
+    )
+    template = re.sub(r"\s*\n\s*", " ", cut(fixed[0], holes))
+    if fixed[0].has_block or _METAVARIABLE.sub("", template).count("$"):
+        return None
+    for index, new in enumerate(fixed):
+        if new is None or normalise(_fill(template, pattern, index)) != new.key:
+            return None
+    return template if _is_safe(template, pattern, fixed[0], holes) else None
+
+
+def _filling(name: str, column: Column, index: int) -> str:
+    text = column.nodes[index].text
+    return text[1:-1].strip().rstrip(",") if name.startswith("$$$") else text
+
+
+def _fill(template: str, pattern: Pattern, index: int) -> str:
+    return _METAVARIABLE.sub(lambda m: _filling(m[0], pattern.holes[m[0]], index), template)
+
+
+def _holes(new: Node, fillings: dict[str, str]) -> Iterator[tuple[tuple[int, int], str]]:
+    """The stretches of the fixed code that came from a hole."""
+    names = {normalise(text): name for name, text in fillings.items() if text}
+    if new.key in names:
+        yield new.span, names[new.key]
+        return
+    children, text = new.children, new.source.text
+    at = 0
+    while at < len(children):
+        spans = [(children[at].span[0], last.span[1]) for last in children[at + 1 :]]
+        runs = [(i, span) for i, span in enumerate(spans) if normalise(text[slice(*span)]) in names]
+        if runs:
+            length, span = runs[-1]
+            yield span, names[normalise(text[slice(*span)])]
+            at += length + 2
+        else:
+            yield from _holes(children[at], fillings)
+            at += 1
+
+
+def _is_safe(
+    template: str, pattern: Pattern, new: Node, holes: list[tuple[tuple[int, int], str]]
+) -> bool:
+    used = set(_METAVARIABLE.findall(template))
+    for name, column in pattern.holes.items():
+        constant = any(f.path == column.path and _pins_text(f) for f in pattern.facts)
+        if name not in used and not constant and not (column.is_dropped and column.first.is_name):
+            return False  # it would throw away code that may differ from the examples'
+        if name in used and _was_delimited(name, pattern.text or "") > _was_delimited(
+            name, template
+        ):
+            return False  # `f(a + b)` would become `a + b * 2`
+    filled = [span for span, _ in holes]
+    old_file = pattern.root.first.source
+    for node in new.walk():
+        if node.is_name and not any(start <= node.span[0] < end for start, end in filled):
+            is_word = node.field in ("attribute", "property", "field", "name", "key")
+            imported = new.source.text.count(node.text) > 1 and node.text not in old_file.text
+            if not is_word and (new.source.binds(node.text) or (imported and _is_imported(node))):
+                return False  # that name may not exist where the rule fires next
+    return True
+
+
+def _pins_text(fact: Fact) -> bool:
+    return fact.test is Test.TEXT and len(fact.value) == 1
+
+
+def _is_imported(name: Node) -> bool:
+    return any(use.is_import for use in name.source.uses(name.text))
+
+
+def _was_delimited(name: str, code: str) -> bool:
+    return bool(re.search(rf"(^|[(\[{{,]|[^=!<>]=|\w )\s*{re.escape(name)}\s*($|[)\]}},;:])", code))

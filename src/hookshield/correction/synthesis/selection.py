@@ -1,0 +1,175 @@
+"""Which of the facts that the examples share belong in the rule."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from math import inf, log
+
+from hookshield.correction.synthesis.additions import ANY_PART, label_regex
+from hookshield.correction.synthesis.columns import Column
+from hookshield.correction.synthesis.facts import (
+    DOWNWARDS,
+    UP,
+    Fact,
+    Move,
+    Path,
+    Proposal,
+    Step,
+    Test,
+    holds,
+    reach,
+    spelling,
+    step_to,
+)
+from hookshield.correction.synthesis.interior import LITERAL
+from hookshield.correction.synthesis.tree import Node, Source, escape
+
+_SAMPLE = 300
+_MAX_POOL = 3_000
+_PLAUSIBLE = -3.0  # a shared fact with more gain than this beats an exception
+_MAX_EXCEPTIONS = 20
+
+
+class Selector:
+    """Grows a hypothesis from the facts that are certain.
+
+    A proposal's gain is its log odds of mattering: its prior, plus how unlikely the examples were
+    to agree on it by chance. Chance is measured on the unchanged code that the hypothesis so far
+    matches. That code may hold the mistake too, so it never rules a hypothesis out.
+    """
+
+    def __init__(
+        self, root: Column, proposals: Sequence[Proposal], background: Sequence[Source]
+    ) -> None:
+        self.root = root
+        self.facts: list[Fact] = []
+        self.open = [p for p in proposals if all(holds(p.facts, node) for node in root.nodes)]
+        alike = [n for s in background for kind in root.kinds for n in s.of_kind(kind)]
+        self.pool = _spread([node for node in alike if node not in root.nodes], _MAX_POOL)
+        self._sample = _spread(self.pool, _SAMPLE)
+        self._context = 0
+        for proposal in [p for p in self.open if p.prior == inf]:
+            self._take(proposal)
+
+    def settle(self) -> None:
+        # The likeliest go first: each changes what is chance for the next.
+        for proposal in sorted((p for p in self.open if p.prior > 0), key=lambda p: -p.prior):
+            self._take(proposal)
+        while gains := [(gain, p) for p in self.open if p.agreement and (gain := self.gain(p)) > 0]:
+            self._take(max(gains, key=lambda row: row[0])[1])
+
+    def anchor(self) -> None:
+        """Take the likeliest word, for a hypothesis that says too little without one."""
+        words = [p for p in self.open if p.fact.test is Test.TEXT]
+        if words:
+            self._take(max(words, key=self.gain))
+
+    def exclude(self, innocents: Sequence[Node]) -> None:
+        """Add what it takes to stop matching code that is known to be right."""
+        for _ in range(_MAX_EXCEPTIONS):
+            matched = [node for node in innocents if holds(self.facts, node)]
+            if not matched:
+                return
+            node = matched[0]
+            shared = [p for p in self.open if not holds([*self.facts, *p.facts], node)]
+            best = max(shared, key=self.gain, default=None)
+            exception = next(self._exceptions(node), None)
+            if best and (exception is None or self.gain(best) > _PLAUSIBLE):
+                self._take(best)
+            elif exception:
+                self._take(Proposal(exception, inf))
+            else:
+                return
+
+    def gain(self, proposal: Proposal) -> float:
+        if not proposal.agreement:
+            return proposal.prior
+        hits, eligible = _count(proposal, self._sample)
+        usual = max((hits + 0.3) / (eligible + 1), 0.01 if _is_word(proposal.fact) else 0.12)
+        hits, eligible = _count(proposal, _spread(self.pool, _SAMPLE))
+        # If it holds of nearly all that is still matched, taking it costs next to nothing.
+        is_cheap = hits >= 0.9 * eligible
+        chance = usual if is_cheap else max((hits + 2 * usual) / (eligible + 2), 0.01)
+        # Mistakes are rare, which favours a rule that leaves more of the unchanged code alone.
+        narrowing = log((eligible + 2) / (hits + 2))
+        crowding = 1.5 * self._context * _is_context(proposal.fact)
+        return proposal.prior - proposal.agreement * log(chance) + min(narrowing, 3) - crowding
+
+    def _take(self, proposal: Proposal) -> None:
+        self.facts += [fact for fact in dict.fromkeys(proposal.facts) if fact not in self.facts]
+        self.pool = [node for node in self.pool if holds(proposal.facts, node)]
+        if _is_context(proposal.fact) and proposal.prior < inf:
+            self._context += 1
+            self._sample = [node for node in self._sample if holds(proposal.facts, node)]
+        pinned = {fact.path for fact in self.facts if fact.test is Test.TEXT}
+        self.open = [p for p in self.open if p.fact not in self.facts and p.fact.path not in pinned]
+
+    def _exceptions(self, innocent: Node) -> Iterator[Fact]:
+        """Things true of `innocent` and of no example."""
+        for path, traits in _traits(innocent, self.root):
+            exception = Fact(path, Test.NOT, traits)
+            facts = [*self.facts, exception]
+            if not holds(facts, innocent) and all(holds(facts, n) for n in self.root.nodes):
+                yield exception
+
+
+def _traits(innocent: Node, root: Column) -> Iterator[tuple[Path, tuple[Fact, ...]]]:
+    """What might make `innocent` right, the likeliest first."""
+    places = [(c.path, node) for c in root.walk() for node in reach(innocent, c.path)]
+    is_a_copy = any(innocent.key == node.key for node in root.nodes)
+    if is_a_copy:
+        yield from (((), traits) for traits in _surroundings(innocent))
+    for path, node in places:
+        for label in filter(None, (child.label for child in node.children)):
+            yield path, (Fact((ANY_PART,), Test.REGEX, label_regex(label)),)
+        if path and node.callee:
+            yield path, (Fact((), Test.REGEX, rf"^(new )?{escape(node.callee.text)}\s*\("),)
+    for path, node in places:
+        if path and not node.is_name and not node.is_block:
+            yield path, (Fact((), Test.KIND, (node.kind,)),)
+    for path, node in places:
+        if node.is_atom:
+            yield path, (Fact((), Test.TEXT, (spelling(node),)),)
+    for path, node in places:
+        if node.is_block and path:
+            yield path, (Fact((), Test.KIND, (node.kind,)),)
+        for child in node.children if node.is_arguments else ():
+            if child.is_atom:
+                yield path, (Fact((ANY_PART,), Test.TEXT, (spelling(child),)),)
+    yield from (((), traits) for traits in _surroundings(innocent))
+
+
+def _surroundings(node: Node) -> Iterator[tuple[Fact, ...]]:
+    path: Path = ()
+    for above in list(node.lineage())[1:]:
+        if above.is_block:
+            break
+        path = (*path, UP)
+        if above.callee and above.callee not in node.lineage():
+            yield (Fact((*path, step_to(above.callee)), Test.TEXT, (above.callee.text,)),)
+        elif not above.is_arguments:
+            yield (Fact(path, Test.KIND, (above.kind,)),)
+    for above in list(node.lineage())[1:-1]:
+        if not above.is_block:
+            yield (Fact((Step(Move.ABOVE),), Test.KIND, (above.kind,)),)
+
+
+def _is_word(fact: Fact) -> bool:
+    """Code of one sort keeps to a few shapes and places, so only a word can be truly rare."""
+    return fact.test is Test.TEXT or (fact.test is Test.REGEX and fact.value != LITERAL)
+
+
+def _is_context(fact: Fact) -> bool:
+    if fact.path:
+        return fact.path[0].move not in DOWNWARDS
+    return fact.test in (Test.AFTER, Test.IN_FIELD, Test.LAST)
+
+
+def _count(proposal: Proposal, nodes: Sequence[Node]) -> tuple[int, int]:
+    """How many of `nodes` a proposal is true of, and how many it could be true of."""
+    eligible = [node for node in nodes if holds(proposal.support, node)]
+    return sum(holds(proposal.facts, node) for node in eligible), len(eligible)
+
+
+def _spread(nodes: list[Node], limit: int) -> list[Node]:
+    return nodes[:: len(nodes) // limit + 1]

@@ -1,0 +1,251 @@
+"""Syntax trees as the synthesiser sees them: no comments, strings whole, built on demand.
+
+Nothing here belongs to one language. It leans on names that tree-sitter grammars have in common.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cache, cached_property
+
+from ast_grep_py import SgNode, SgRoot
+
+from hookshield.correction.synthesis.records import Rule
+
+# ast-grep cannot list a node's fields, only answer for a name. A child whose field is not among
+# these is found by its position instead.
+_FIELDS = (
+    *("function", "constructor", "macro", "method", "receiver", "object", "scope", "operand"),
+    *("attribute", "property", "field", "name", "key", "arguments", "parameters", "left", "right"),
+    *("operator", "argument", "value", "type", "return_type", "index", "subscript", "condition"),
+    *("consequence", "alternative", "body", "cause", "superclasses", "initializer", "handler"),
+    *("pattern", "declarator", "type_arguments"),
+)
+_BRACKETS = {"(": ")", "[": "]", "{": "}", "<": ">"}
+_PUNCTUATION = frozenset([*"()[]{},;:.=", "\n", "=>", "->", "::", "|"])
+_WORD = re.compile(r"\w+|\S")
+_TRAILING_COMMA = re.compile(r", (?=[)\]}])")
+_BLOCK = re.compile(r"(^|_)(block|body|statements)$|^compound_statement$|statement_list$")
+_IMPORT = re.compile(r"\s*(import|from|use|using|#\s*include)\b|.*\brequire\b")
+_BINDER = re.compile(r"param|declar|assign|definition|pattern|^for_|_spec$")
+_NAME_KINDS = ("identifier", "type_identifier", "simple_identifier", "constant", "variable_name")
+_VALUE_FIELDS = ("right", "value", "type", "return_type", "body")
+
+
+def normalise(text: str) -> str:
+    """Words and symbols, a space apart: equal for code that differs only in layout or quotes."""
+    return _TRAILING_COMMA.sub("", " ".join(_WORD.findall(text.replace("'", '"'))))
+
+
+class Source:
+    """One parsed text."""
+
+    def __init__(self, text: str, language: str) -> None:
+        self.text = text
+        self.language = language
+        self._nodes: dict[SgNode, Node] = {}
+        self._by_kind: dict[str, list[Node]] = {}
+        self._uses: dict[str, list[Node]] = {}
+        self.root = self.wrap(SgRoot(text, language).root())
+
+    def wrap(self, raw: SgNode) -> Node:
+        if (node := self._nodes.get(raw)) is None:
+            node = self._nodes[raw] = Node(raw, self)
+        return node
+
+    def find(self, detector: Rule) -> list[Node]:
+        """Raises RuntimeError if the rule does not compile."""
+        return [self.wrap(raw) for raw in self.root.raw.find_all(detector)]  # type: ignore[call-overload]
+
+    def of_kind(self, kind: str) -> list[Node]:
+        if kind not in self._by_kind:
+            self._by_kind[kind] = self.find({"rule": {"kind": kind}})
+        return self._by_kind[kind]
+
+    def binds(self, name: str) -> bool:
+        """Whether this file chose `name`. Built-in and imported names mean the same elsewhere."""
+        return name in ("self", "this") or any(map(_is_binding, self.uses(name)[:40]))
+
+    def uses(self, name: str) -> list[Node]:
+        if name not in self._uses:
+            kinds = [{"kind": kind} for kind in known_kinds(self.language, _NAME_KINDS)]
+            rule = {"any": kinds, "regex": f"^{escape(name)}$"}
+            self._uses[name] = self.find({"rule": rule}) if kinds else []
+        return self._uses[name]
+
+
+class Node:
+    """There is one object for each node of a `Source`, so identity is equality."""
+
+    def __init__(self, raw: SgNode, source: Source) -> None:
+        self.raw = raw
+        self.source = source
+        self.kind = raw.kind()
+        self.is_named = raw.is_named()
+
+    @cached_property
+    def text(self) -> str:
+        return self.raw.text()
+
+    @cached_property
+    def key(self) -> str:
+        return normalise(self.text)
+
+    @cached_property
+    def span(self) -> tuple[int, int]:
+        where = self.raw.range()
+        return where.start.index, where.end.index
+
+    @cached_property
+    def lines(self) -> tuple[int, int]:
+        first = self.raw.range().start.line + 1
+        return first, first + self.text.rstrip().count("\n")
+
+    @cached_property
+    def parent(self) -> Node | None:
+        raw = self.raw.parent()
+        return self.source.wrap(raw) if raw else None
+
+    @cached_property
+    def parts(self) -> list[Node]:
+        """Children and tokens. Of a string, only the code that is set into it."""
+        parts = [self.source.wrap(raw) for raw in self.raw.children()]
+        if self.is_string:
+            return [part for part in parts if re.search("interpolat|substitution", part.kind)]
+        return [part for part in parts if not re.search("comment|line_continuation", part.kind)]
+
+    @cached_property
+    def children(self) -> list[Node]:
+        return [part for part in self.parts if part.is_named]
+
+    @cached_property
+    def fields(self) -> dict[str, Node]:
+        found = ((name, self.raw.field_children(name)) for name in _FIELDS)
+        return {name: self.source.wrap(raws[0]) for name, raws in found if len(raws) == 1}
+
+    @cached_property
+    def field(self) -> str | None:
+        around = self.parent.fields if self.parent else {}
+        return next((name for name, child in around.items() if child is self), None)
+
+    @cached_property
+    def operators(self) -> list[str]:
+        """The tokens that tell this node from others of its kind, such as `==` or `async`."""
+        tokens = [part for part in self.parts if not part.is_named and not self.is_bracketed]
+        return [
+            " ".join(token.text.split())
+            for token in tokens
+            if token.field == "operator"
+            or (token.text not in _PUNCTUATION and token.text not in self.kind.split("_"))
+        ]
+
+    @cached_property
+    def is_string(self) -> bool:
+        return bool(re.search("string|char", self.kind)) and self.text[-1:] in ("'", '"', "`")
+
+    @cached_property
+    def is_atom(self) -> bool:
+        return self.is_string or (len(self.parts) <= 1 and not self.children)
+
+    @property
+    def is_name(self) -> bool:
+        return self.is_atom and bool(re.search("identifier|name$|^constant$|^word$", self.kind))
+
+    @cached_property
+    def is_bracketed(self) -> bool:
+        parts = self.parts
+        if len(parts) < 2 or parts[0].is_named:
+            return False
+        return _BRACKETS.get(parts[0].kind) == parts[-1].kind
+
+    @cached_property
+    def is_block(self) -> bool:
+        return self.parent is None or bool(_BLOCK.search(self.kind))
+
+    @property
+    def has_block(self) -> bool:
+        return any(child.is_block for child in self.children)
+
+    @property
+    def is_arguments(self) -> bool:
+        return self.field == "arguments" or bool(re.search("argument(s|_list)$", self.kind))
+
+    @cached_property
+    def callee(self) -> Node | None:
+        """If this is a call, the child that names what is called."""
+        if self.has_block:
+            return None
+        for left, right in zip(self.children, self.children[1:], strict=False):
+            if right.is_arguments or right.kind in ("call_suffix", "token_tree"):
+                return left
+        return None
+
+    @property
+    def is_called(self) -> bool:
+        """True for both `a.b` and `b` in `a.b()`."""
+        parent = self.parent
+        if parent is None:
+            return False
+        return parent.callee is self or (parent.children[-1:] == [self] and parent.is_called)
+
+    @cached_property
+    def label(self) -> str | None:
+        """`timeout`, for the list item `timeout=5` or `timeout: 5`."""
+        if self.is_atom or not self.parent or self.parent.is_block:
+            return None
+        in_list = self.parent.is_bracketed or self.parent.is_arguments
+        found = re.match(r"""["']?(\w+)["']?\s*(=>|=(?!=)|:(?!:))""", self.text)
+        return found[1] if found and in_list and "function" not in self.kind else None
+
+    @property
+    def is_import(self) -> bool:
+        return bool(_IMPORT.match(self.statement.text[:200]))
+
+    @property
+    def statement(self) -> Node:
+        return next((n for n in self.lineage() if n.parent and n.parent.is_block), self)
+
+    def sibling(self, offset: int) -> Node | None:
+        around = self.parent.children if self.parent and self.is_named else []
+        index = around.index(self) + offset if self in around else -1
+        return around[index] if 0 <= index < len(around) else None
+
+    def lineage(self) -> Iterator[Node]:
+        """This node, then its ancestors."""
+        node: Node | None = self
+        while node:
+            yield node
+            node = node.parent
+
+    def walk(self) -> Iterator[Node]:
+        """This node and its named descendants, in the order of the text."""
+        stack = [self]
+        while stack:
+            node = stack.pop()
+            yield node
+            stack.extend(reversed(node.children))
+
+
+@cache
+def known_kinds(language: str, kinds: tuple[str, ...]) -> tuple[str, ...]:
+    """Those of `kinds` that the grammar has. A rule that names any other does not compile."""
+    found = []
+    for kind in kinds:
+        with suppress(RuntimeError):
+            Source("", language).of_kind(kind)
+            found.append(kind)
+    return tuple(found)
+
+
+def escape(text: str) -> str:
+    """For ast-grep's regular expressions, which refuse some of the escapes that Python writes."""
+    return re.sub(r"([\\.+*?()|\[\]{}^$])", r"\\\1", text)
+
+
+def _is_binding(use: Node) -> bool:
+    parent = use.parent
+    if parent is None or use.field in _VALUE_FIELDS or use.is_import:
+        return False
+    return bool(_BINDER.search(parent.kind))

@@ -1,0 +1,196 @@
+"""A hypothesis in plain words, and a name and advice for the shield."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+
+from hookshield.correction.synthesis.additions import SPREAD
+from hookshield.correction.synthesis.facts import Fact, Move, Step, Test, split
+from hookshield.correction.synthesis.interior import LITERAL, QUOTED_NAME
+
+_REGEXES = {
+    LITERAL: "is a literal",
+    QUOTED_NAME: "holds a plain name",
+    SPREAD: "is unpacked from elsewhere",
+    "": "is there",
+}
+_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
+
+
+def quote(code: str, limit: int = 80) -> str:
+    line = " ".join(code.split())
+    return f"`{line if len(line) <= limit else line[: limit - 3] + '...'}`"
+
+
+def display(template: str) -> str:
+    """A pattern as one would write it on a whiteboard."""
+    return re.sub(r"\$([A-Z]+)", r"\1", re.sub(r"\$\$\$[A-Z]*", "...", template))
+
+
+def describe(pattern: str | None, names: dict[tuple[Step, ...], str], facts: Sequence[Fact]) -> str:
+    """`facts` are those that `pattern` does not show. `names` are its metavariables."""
+    rest = list(facts)
+    if pattern:
+        subject = quote(display(pattern), 120)
+    else:
+        kind = next(fact for fact in rest if fact.test is Test.KIND and not fact.path)
+        rest.remove(kind)
+        subject = _kinds(kind.value)
+    clauses: list[str] = []
+    for path, name in names.items():
+        under = [f for f in rest if f.path[: len(path)] == path and f.test is not Test.SAME]
+        rest = [fact for fact in rest if fact not in under]
+        owner = "the list" if name.startswith("$$$") else name[1:]
+        clauses += _clauses(owner, [f._replace(path=f.path[len(path) :]) for f in under])
+    clauses += _clauses("it", rest)
+    return f"{subject}, where {_join(clauses, 'and')}" if clauses else subject
+
+
+def _clauses(subject: str, facts: Sequence[Fact]) -> Iterator[str]:
+    here, further = split(facts)
+    has_text = any(fact.test is Test.TEXT for fact in here)
+    said = [_predicate(fact) for fact in here if not (has_text and fact.test is Test.KIND)]
+    for step, rest in list(further.items()):
+        if phrase := _relation(step, rest):
+            said.append(phrase)
+            del further[step]
+    if said:
+        yield f"{subject} {_join(said, 'and')}"
+    for step, rest in further.items():
+        yield from _clauses(_noun(step, subject), rest)
+
+
+def _relation(step: Step, facts: Sequence[Fact]) -> str | None:
+    """The short way to say a step with one simple fact at its end."""
+    if len(facts) > 1 or facts[0].path or not (thing := _thing(facts[0])):
+        return None
+    match step.move:
+        case Move.UP:
+            return f"is directly in {thing}"
+        case Move.ABOVE:
+            return f"is inside {thing}"
+        case Move.SOME:
+            return f"has {thing}"
+        case Move.ALONG:
+            return f"is {'preceded' if step.arg < 0 else 'followed'} by {thing}"
+    return None
+
+
+def _thing(fact: Fact) -> str | None:
+    if fact.test is Test.KIND:
+        return _kinds(fact.value)
+    if fact.test is Test.TEXT:
+        return _codes(fact.value)
+    if fact.test is Test.REGEX and fact.value == SPREAD:
+        return "unpacked items"
+    return quote(word) if fact.test is Test.REGEX and (word := keyword(fact.value)) else None
+
+
+def keyword(regex: str) -> str | None:
+    """The word that one of the synthesiser's own regular expressions looks for."""
+    words = re.findall(r"[\w.]+", re.sub(r"\\[bs]|\(\?i\)|\(new \)|\\", "", regex))
+    return words[0] if regex not in _REGEXES and words else None
+
+
+def _predicate(fact: Fact) -> str:
+    value = fact.value
+    match fact.test:
+        case Test.KIND:
+            return f"is {_kinds(value)}"
+        case Test.TEXT:
+            return f"is {_codes(value)}"
+        case Test.REGEX:
+            return _REGEXES.get(value) or f"contains {quote(keyword(value) or value)}"
+        case Test.ARITY:
+            return f"has exactly {value} part{'s' * (value != 1)}" if value else "is empty"
+        case Test.EVERY:
+            return f"holds nothing but {_join([_words(kind) + 's' for kind in value], 'or')}"
+        case Test.OPERATOR:
+            return f"has {_codes(value)}"
+        case Test.IN_FIELD:
+            return f"is the {_field(value)} of what holds it"
+        case Test.AFTER:
+            return f"comes after {quote(value)}"
+        case Test.LAST:
+            return "comes last"
+        case Test.SAME:
+            other = "it"
+            for step in value:
+                other = _noun(step, other)
+            return f"is the same as {other}"
+        case Test.NOT:
+            return _denial(value)
+        case Test.EITHER:
+            options = [_join(list(_clauses("it", option)), "and") for option in value]
+            return f"fits one of these ({'; '.join(options)})"
+
+
+def _denial(facts: Sequence[Fact]) -> str:
+    fact = facts[0]
+    if fact.test is Test.REGEX and not fact.value:
+        return f"has no {_field(fact.path[-1].arg)}"
+    said = _join(list(_clauses("it", facts)), "and")
+    for start, denied in (("it is ", "is not "), ("it contains ", "does not contain ")):
+        if said.startswith(start):
+            return denied + said.removeprefix(start)
+    if said.startswith("it has "):
+        return "has no " + re.sub(r"^it has (an? )?", "", said)
+    return f"is not a case where {said}"
+
+
+def _noun(step: Step, owner: str) -> str:
+    match step.move:
+        case Move.FIELD:
+            part = _field(step.arg)
+        case Move.NTH:
+            part = f"{_ORDINALS[step.arg - 1] if step.arg > 0 else 'last'} part"
+        case Move.SOME:
+            part = "item" if step.arg in ("any", "changed") else f"{quote(step.arg)} item"
+        case Move.UP:
+            part = "parent"
+        case Move.ABOVE:
+            part = "enclosing code"
+        case Move.BESIDE | Move.ALONG:
+            part = "previous neighbour" if step.arg < 0 else "next neighbour"
+    return f"its {part}" if owner == "it" else f"{owner}'s {part}"
+
+
+def _field(name: str) -> str:
+    special = {"left": "left side", "right": "right side", "arguments": "argument list"}
+    return special.get(name, _words(name))
+
+
+def _words(kind: str) -> str:
+    return kind.replace("_", " ").strip()
+
+
+def _kinds(kinds: Sequence[str]) -> str:
+    return _join([f"{'an' if kind[0] in 'aeiou' else 'a'} {_words(kind)}" for kind in kinds], "or")
+
+
+def _codes(texts: Sequence[str]) -> str:
+    return _join([quote(text) for text in texts], "or")
+
+
+def _join(items: Sequence[str], word: str) -> str:
+    return f"{', '.join(items[:-1])} {word} {items[-1]}" if len(items) > 1 else "".join(items)
+
+
+def suggest_id(facts: Sequence[Fact]) -> str:
+    """Such as `get-without-timeout` or `no-yaml-load`."""
+    present = [word for fact in facts if (word := _id_word(fact))]
+    absent = [_id_word(f.value[0]) for f in facts if f.test is Test.NOT]
+    if not present:
+        kinds = [fact.value[0] for fact in facts if fact.test is Test.KIND]
+        present = [re.sub("_(statement|expression|clause|operator)$", "", k) for k in kinds[:2]]
+    words = list(dict.fromkeys(present))[:4]
+    words = [*words, "without", absent[0]] if absent and absent[0] else ["no", *words]
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", " ".join(words)).lower()
+    return "-".join(re.findall(r"[a-z0-9]+", spaced))[:48].strip("-")
+
+
+def _id_word(fact: Fact) -> str | None:
+    if fact.test in (Test.TEXT, Test.OPERATOR):
+        return fact.value[0] if re.search("[A-Za-z0-9]", fact.value[0]) else None
+    return keyword(fact.value) if fact.test is Test.REGEX else None
