@@ -80,7 +80,9 @@ class GitHub(Forge):
     def _open_request(self, request: Request) -> Any:
         owner = urls.address_of(self._url).path.split("/")[0]
         query = {"state": "open", "head": f"{owner}:{request.branch}", "base": request.base}
-        return next(iter(self._call("GET", f"pulls?{urlencode(query)}")), None)
+        listed = self._call("GET", f"pulls?{urlencode(query)}")
+        # The filter is not relied on, since the request found here may then be edited.
+        return next((each for each in listed if each["head"]["ref"] == request.branch), None)
 
     def _call(self, method: str, resource: str, body: object = None) -> Any:
         path = urls.address_of(urls.redact(self._url)).path
