@@ -53,12 +53,13 @@ class Surface(NamedTuple):
     labels: frozenset[str]
 
     def holds(self, path: str, repo: str) -> bool:
-        """A folder named after its repository holds everything there, so it tells nothing."""
         if any(path in each for each in self.paths):
             return True
-        own = stems(repo)
-        parts = (stems(part) for part in path.split("/"))
-        return any(self.names.find(part) for part in parts if part != own)
+        parts = [stems(part) for part in path.removeprefix("src/").split("/")]
+        # A top folder named after its repository holds everything, and so marks nothing out.
+        if len(parts) > 1 and not self.human and set(parts[0]) <= set(stems(repo)):
+            del parts[0]
+        return any(self.names.find(part) for part in parts)
 
     def has_label(self, label: str) -> bool:
         forms = (label, re.split(r"[:/]", label)[-1])
@@ -86,10 +87,12 @@ class Rules:
     def is_test(self, path: str) -> bool:
         return path in self._tests
 
+    def is_light(self, path: str) -> bool:
+        return self.is_docs(path) or self.is_test(path)
+
     def surfaces_at(self, path: str, repo: str) -> list[Surface]:
         """Documentation and tests are on no surface, unless the team's own paths put them there."""
-        light = self.is_docs(path) or self.is_test(path)
-        if light and not any(path in each for each in self._added_paths):
+        if self.is_light(path) and not any(path in each for each in self._added_paths):
             return []
         return [surface for surface in self.surfaces if surface.holds(path, repo)]
 

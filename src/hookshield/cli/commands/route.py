@@ -1,0 +1,98 @@
+"""`shield route`"""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Sequence
+
+import click
+
+from hookshield import documents
+from hookshield.cli.output import format_option, print_json
+from hookshield.files import read_bytes
+from hookshield.router.decision import Route, describe_impact
+from hookshield.router.index.records import Impact
+from hookshield.router.routing import route_diff, route_task
+from hookshield.router.spans import choose_span
+from hookshield.router.survey import open_survey
+from hookshield.router.tasks.reading import MAX_BYTES, Task, read_task
+from hookshield.workspace import Workspace
+
+_LINES_SHOWN = 30
+
+range_option = click.option(
+    "--range", "revisions", metavar="A..B", help="The change; by default, what is not yet pushed."
+)
+fleet_option = click.option(
+    "--fleet", "fleet_file", metavar="FILE", help="A file with a `repos:` list."
+)
+
+
+@click.command("route")
+@click.argument("task_file", required=False)
+@range_option
+@click.option("--diff", is_flag=True, help="Hold what is not yet pushed to the task.")
+@fleet_option
+@click.option("--no-model", is_flag=True, help="Ask for no second opinion on the task.")
+@format_option()
+def command(
+    task_file: str | None,
+    revisions: str | None,
+    diff: bool,
+    fleet_file: str | None,
+    no_model: bool,
+    output_format: str,
+) -> None:
+    """Say how much verification a change or a task needs.
+
+    TASK_FILE is plain text, Markdown or `gh issue view --json title,body,labels`; `-` reads stdin.
+    Without one, this routes all that is not yet pushed, uncommitted work included.
+    """
+    workspace = Workspace.require()
+    config = workspace.path(".shields", "config.yaml")
+    settings = documents.load(config, "config").value if os.path.exists(config) else {}
+    survey = open_survey(workspace, settings, fleet_file)
+    if task_file is None:
+        route = route_diff(survey, settings, choose_span(survey.git, revisions, uncommitted=True))
+    else:
+        task = load_task(task_file)
+        has_diff = diff or revisions is not None
+        span = choose_span(survey.git, revisions, uncommitted=True) if has_diff else None
+        route = route_task(survey, settings | ({"model": None} if no_model else {}), task, span)
+    if output_format == "json":
+        print_json(route.to_json())
+    else:
+        _print_route(route)
+
+
+def load_task(task_file: str) -> Task:
+    if task_file == "-":
+        return read_task(sys.stdin.buffer.read(MAX_BYTES + 1), "stdin")
+    return read_task(read_bytes(task_file), task_file)
+
+
+def _print_route(route: Route) -> None:
+    tier = route.tier
+    scope = "one repository" if tier.scope == "single" else "across repositories"
+    name = click.style(tier.name, bold=True)
+    click.echo(f"{name}: {scope}, {tier.risk} risk (confidence {route.confidence:.2f})")
+    for reason in route.reasons:
+        click.echo(f"  - {reason}")
+    broken = route.breaks + [each for each in route.local_impacts if each.breaking]
+    _print_impacts("Lines that break:", broken)
+    _print_impacts("Lines to look at:", [each for each in route.impacts if not each.breaking])
+    for question in route.questions:
+        click.secho(f"\nNeeds a person: {question}", fg="yellow")
+    click.echo(f"\nGates: {', '.join(tier.gates)}")
+    needs_plan = "plan" in tier.gates and route.contracts
+    click.echo(f"Next: {'`shield plan`, then ' if needs_plan else ''}`shield verify`")
+
+
+def _print_impacts(heading: str, impacts: Sequence[Impact]) -> None:
+    if impacts:
+        click.echo(f"\n{heading}")
+    for impact in impacts[:_LINES_SHOWN]:
+        click.echo(f"  {describe_impact(impact)}")
+    if len(impacts) > _LINES_SHOWN:
+        click.echo(f"  and {len(impacts) - _LINES_SHOWN} more, which `--format json` lists")

@@ -1,0 +1,135 @@
+"""What a diff shows about its scope and its risk."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+
+from hookshield.router.decision import Evidence
+from hookshield.router.doubts import weigh_doubts, weigh_unreachable
+from hookshield.router.index.api import FleetIndex
+from hookshield.router.index.records import Impact, Symbol
+from hookshield.router.rules import Rules, Surface
+from hookshield.router.spans import Diff, Edit
+from hookshield.router.survey import Survey
+from hookshield.router.words import counted, listed, stems
+
+_CALLED = re.compile(r"^@([\w.]{1,120})|(?<![\w.])([\w.]{1,120})\(")
+_COMMENT_MARKS = ("#", "//", "/*", "* ", "--")
+_SYMBOLS_TRACED = 200
+_CHANGES_SHOWN = 8
+
+
+def weigh_diff(diff: Diff, survey: Survey, rules: Rules, evidence: Evidence) -> None:
+    paths = diff.paths
+    if not paths:
+        evidence.note("Nothing has changed.")
+        return
+    placed = _weigh_paths(paths, survey.name, rules, evidence)
+    if all(map(rules.is_docs, paths)):
+        evidence.note(f"Only documentation changes: {listed(paths)}.")
+        return
+    index = survey.index(diff.span.commit)
+    code = [each for each in diff.deltas if not all(map(rules.is_light, each[:2]))]
+    edits = diff.edits(code)
+    touched = [s for edit in edits for s in edit.touched(index.symbols(survey.name, edit.path))]
+    _weigh_contracts(diff, survey, evidence)
+    names = [each.name for each in touched] + [name for e in edits for name in _called_in(e)]
+    _weigh_names(names, [each for each in rules.surfaces if each not in placed], evidence)
+    if not evidence.high:
+        evidence.note(f"No high-risk surface is touched in {counted(len(paths), 'changed file')}.")
+    if not evidence.cross:
+        _weigh_reach(touched, survey, index, evidence)
+
+
+def _weigh_paths(paths: list[str], repo: str, rules: Rules, evidence: Evidence) -> list[Surface]:
+    on_surface: dict[Surface, list[str]] = defaultdict(list)
+    for path in paths:
+        for surface in rules.surfaces_at(path, repo):
+            on_surface[surface].append(path)
+    for surface, found in on_surface.items():
+        evidence.touches(surface, f"It touches {surface.about}: {listed(found)}.")
+    return list(on_surface)
+
+
+def _called_in(edit: Edit) -> list[str]:
+    """Calls and decorators that come or go: a dropped `@require_admin` is in no definition."""
+    lines = sorted(line for line in edit.changed_lines if not line.startswith(_COMMENT_MARKS))
+    return ["".join(found) for line in lines for found in _CALLED.findall(line)]
+
+
+def _weigh_names(names: list[str], surfaces: list[Surface], evidence: Evidence) -> None:
+    words = {name: stems(name) for name in names}
+    for surface in surfaces:
+        if found := [name for name in words if surface.names.find(words[name])]:
+            evidence.touches(surface, f"It touches {surface.about}: {listed(found)}.")
+
+
+def _weigh_contracts(diff: Diff, survey: Survey, evidence: Evidence) -> None:
+    base, commit = diff.span
+    index = survey.index(commit)
+    analysis = index.analyse(survey.source(base), survey.source(commit))
+    evidence.contracts += analysis.contracts
+    evidence.impacts += analysis.impacts
+    evidence.local_impacts += analysis.local_impacts
+    _weigh_impacts(analysis.impacts, evidence)
+    if at_home := [each for each in analysis.local_impacts if each.breaking]:
+        lines = listed(f"{each.path}:{each.line}" for each in at_home)
+        evidence.note(f"It breaks {counted(len(at_home), 'use')} here: {lines}.", high=True)
+
+    at_stake = [each.symbol for each in analysis.contracts if each.breaking and each.public]
+    own = index.repository(survey.name)
+    unnamed = [each for each in own.doubts if each.kind == "no manifest"]
+    weigh_doubts([*analysis.doubts, *unnamed], survey, evidence)
+    weigh_unreachable(survey, evidence, at_stake)
+    if not at_stake or evidence.cross:
+        return
+    if survey.has_fleet:
+        evidence.note(f"No other repository uses what changes in {listed(at_stake)}.")
+    else:
+        reason = f"It changes {listed(at_stake)}, and no fleet says who else uses that."
+        evidence.note(reason, high=True)
+
+
+def _weigh_impacts(impacts: Sequence[Impact], evidence: Evidence) -> None:
+    breaks = [each for each in impacts if each.breaking]
+    by_change: dict[tuple[str, str], list[Impact]] = defaultdict(list)
+    for each in breaks:
+        by_change[each.symbol, each.change].append(each)
+    for (symbol, change), uses in list(by_change.items())[:_CHANGES_SHOWN]:
+        reason = f"{symbol} ({change}) breaks {_lines_in(uses)}."
+        evidence.note(reason, cross=True, high=True)
+    if len(by_change) > _CHANGES_SHOWN:
+        evidence.note(f"In all, {len(by_change)} changes break {_lines_in(breaks)}.")
+    if pins := [f"{each.repo} ({each.deferred_by})" for each in breaks if each.deferred_by]:
+        evidence.note(f"A version pin defers the break in {listed(pins)}; it does not prevent it.")
+    if breaks and not any(each.certain for each in breaks):
+        reason = "These uses were matched by name, and could not be resolved."
+        evidence.doubt("uncertain", 0.75, reason, "Do the listed lines use what this changes?")
+    if spared := [each for each in impacts if not each.breaking]:
+        symbols = listed(each.symbol for each in spared)
+        reason = f"The change to {symbols} reaches {_lines_in(spared)}, and breaks none."
+        evidence.note(reason, cross=True)
+
+
+def _lines_in(impacts: Sequence[Impact]) -> str:
+    lines = counted(len({each[:3] for each in impacts}), "line")
+    return f"{lines} in {listed(sorted(each.repo for each in impacts))}"
+
+
+def _weigh_reach(
+    touched: list[Symbol], survey: Survey, index: FleetIndex, evidence: Evidence
+) -> None:
+    """A new body behind an old signature is worth a scan, but never makes a change `full`."""
+    if not survey.has_fleet:
+        evidence.note("No fleet is configured, so no other repository was searched.")
+        return
+    shared = touched[:_SYMBOLS_TRACED] if index.consumers(survey.name) else []
+    for symbol in shared:
+        if users := sorted({use.repo for use in index.usages(symbol)} - {survey.name}):
+            reason = f"{symbol.name} is edited and is used by {listed(users)}; no use of it breaks."
+            evidence.note(reason, cross=not evidence.high)
+            return
+    if searched := len(survey.others) - len(evidence.unread):
+        evidence.note(f"It breaks nothing in {counted(searched, 'other repository')}.")

@@ -1,0 +1,56 @@
+"""How much verification a diff, a task in words, or the two together need."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+from hookshield.router.decision import Evidence, Route
+from hookshield.router.diffs import weigh_diff
+from hookshield.router.rules import Rules
+from hookshield.router.spans import Diff, Span
+from hookshield.router.survey import Survey
+
+if TYPE_CHECKING:
+    from hookshield.router.tasks.reading import Task
+
+_SETTLED_BY_A_DIFF = ("words", "vague", "missing")
+
+
+def route_diff(survey: Survey, settings: Mapping[str, Any], span: Span) -> Route:
+    rules, evidence = Rules(settings.get("router", {})), Evidence()
+    weigh_diff(Diff(survey.git, span), survey, rules, evidence)
+    return evidence.decide(rules.threshold)
+
+
+def route_task(
+    survey: Survey, settings: Mapping[str, Any], task: Task, span: Span | None = None
+) -> Route:
+    """With a `span`, the heavier of the two counts, and the diff is held to the task."""
+    # Imported here, since a push has no task to read.
+    from hookshield.router.tasks.atlas import Atlas
+    from hookshield.router.tasks.strays import find_non_scope, find_outgrowth
+    from hookshield.router.tasks.weighing import weigh_task
+
+    rules, asked, done = Rules(settings.get("router", {})), Evidence(), Evidence()
+    atlas = Atlas(survey, rules, span.base if span else None)
+    weigh_task(task, atlas, asked)
+    if model := settings.get("model"):
+        from hookshield.router.tasks.opinion import weigh_opinion
+
+        weigh_opinion(task, model, asked)
+    if span is None:
+        return asked.decide(rules.threshold)
+
+    diff = Diff(survey.git, span)
+    weigh_diff(diff, survey, rules, done)
+    done.strays = find_non_scope(task, diff, atlas) + find_outgrowth(asked, done, diff, atlas)
+    if done.strays:
+        done.questions.append("The diff goes beyond its task. Is that intended?")
+    done.reasons += [f"{stray.path}: {stray.message}" for stray in done.strays] + asked.reasons
+    done.cross |= asked.cross
+    done.high |= asked.high
+    done.questions += asked.questions
+    open_doubts = {k: doubt for k, doubt in asked.doubts.items() if k not in _SETTLED_BY_A_DIFF}
+    done.doubts = open_doubts | done.doubts
+    return done.decide(rules.threshold)

@@ -1,0 +1,127 @@
+"""A task cut into clauses, each of which asks for one kind of change, or forbids one."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from hookshield.router.rules import read_data
+from hookshield.router.words import Phrases, stems
+
+_SENTENCE_END = re.compile(
+    r"(?<!\be\.g)(?<!\bi\.e)[.!?;]+[)\"'*_]{0,3}(?:\s|$)"
+    r"|\n[ \t]{0,12}(?:\n|[-*+#>|]|\d{1,3}[.)])|\s[-\u2013\u2014]{1,2}\s",
+)
+_HEADING = re.compile(r"^#+(.*)$", re.MULTILINE)
+_URL = re.compile(r"\bhttps?://\S+")
+_TOKEN = re.compile(r"`|[,:(]|[@.]?[\w*][\w./*@-]*(?:::\w+)?(?:['\u2019][a-z]{1,2}\b)?\(?")
+_LOOKS_LIKE_CODE = re.compile(r"_|[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}|[A-Za-z]{2}\.[A-Za-z]|/|^\.\w")
+_JOINERS = {",", ":", "(", "and", "then", "but", "so", "also"}
+_FORBIDS = re.compile(
+    r"(?:please )?(?:(?:do not|don't|never|avoid|without|no need to) (?:touch|chang|modif|edit"
+    r"|alter|break|renam|affect|updat|migrat)|no (?:\S+ ){0,3}(?:change|edit|migration)"
+    r"|nothing (?:else|in)"
+    r"|leave .*\b(?:alone|untouched|unchanged|as is|as it is)|(?:except|excluding|not) (?:in|for) "
+    r"|stay (?:out|away)|(?:no one|nobody) |.*\b(?:unaffected|untouched|unchanged|not affected"
+    r"|out of scope|stays? (?:the same|as)|(?:must|should) not (?:change|be touched|be changed))\b)"
+)
+_OPENS_A_LIMIT = {"without", "don't", "leave", "except", "excluding", "nobody"}
+
+
+@cache
+def phrases(name: str) -> Phrases:
+    return Phrases(read_data("wording")[name])
+
+
+@cache
+def grammar(name: str) -> frozenset[str]:
+    return frozenset(read_data("wording")[name])
+
+
+class Token(NamedTuple):
+    """`code` is set for what was in backticks, or could not be an English word."""
+
+    text: str
+    code: bool
+
+    @property
+    def lower(self) -> str:
+        return self.text.lower()
+
+
+class Clause:
+    def __init__(self, tokens: Sequence[Token]) -> None:
+        self.tokens = tokens
+        self.text = " ".join(token.lower for token in tokens)
+
+    def word(self, position: int) -> str:
+        """In lower case, and empty beyond either end."""
+        return self.tokens[position].lower if 0 <= position < len(self.tokens) else ""
+
+    @property
+    def forbids(self) -> bool:
+        return bool(_FORBIDS.match(self.text[:400]))
+
+    def cues(self, wanted: Phrases, ignored: frozenset[int] = frozenset()) -> list[Cue]:
+        """Where these phrases occur in the prose. `remove_item` is a name, and removes nothing."""
+        words: list[str] = []
+        owners: list[int] = []
+        for position, token in enumerate(self.tokens):
+            parts = [""] if token.code or position in ignored else stems(token.lower)
+            words += parts
+            owners += [position] * len(parts)
+        return [Cue(owners[start], owners[end - 1]) for start, end, _ in wanted.spans(words)]
+
+    def says(self, name: str) -> bool:
+        return bool(self.cues(phrases(name)))
+
+    def quote(self, cue: Cue) -> str:
+        return " ".join(token.text for token in self.tokens[cue.first : cue.last + 1])
+
+
+class Cue(NamedTuple):
+    first: int
+    last: int
+
+
+def split_clauses(text: str) -> list[Clause]:
+    sentences = _SENTENCE_END.split(_HEADING.sub(r"\n\n\1\n\n", _URL.sub(" ", text)))
+    return [clause for sentence in sentences for clause in _clauses(list(_tokens(sentence)))]
+
+
+def _tokens(sentence: str) -> Iterator[Token]:
+    quoted = False
+    for raw in _TOKEN.findall(sentence.replace("\u2019", "'")):
+        if raw == "`":
+            quoted = not quoted
+            continue
+        text = raw if raw == "(" else raw.rstrip("(").removesuffix("'s").rstrip(".-")
+        if "/" not in text and "." not in text:
+            text = text.strip("*")
+        if text in _JOINERS:
+            yield Token(text, False)
+        elif text:
+            marked = quoted or raw.endswith("(") or _LOOKS_LIKE_CODE.search(text)
+            yield Token(text.replace("::", "."), bool(marked) and len(text) < 300)
+
+
+def _clauses(tokens: list[Token]) -> Iterator[Clause]:
+    """A new clause starts at `and update`, `, then remove` or `without`."""
+    current: list[Token] = []
+    for position, token in enumerate(tokens):
+        joined = position > 0 and tokens[position - 1].lower in _JOINERS
+        opens = token.lower in _OPENS_A_LIMIT and (joined or token.lower != "leave")
+        starts = token.lower in grammar("verbs") or token.lower in ("do", "no", "not", "nothing")
+        if not token.code and current and (opens or (joined and starts)):
+            yield from _trimmed(current)
+            current = []
+        current.append(token)
+    yield from _trimmed(current)
+
+
+def _trimmed(tokens: list[Token]) -> Iterator[Clause]:
+    kept = [position for position, token in enumerate(tokens) if token.lower not in _JOINERS]
+    if kept:
+        yield Clause(tokens[kept[0] : kept[-1] + 1])

@@ -1,0 +1,194 @@
+"""What one clause names, found in the fleet."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field
+
+from hookshield.router.index.records import Symbol
+from hookshield.router.tasks.atlas import Atlas, Place
+from hookshield.router.tasks.clauses import Clause, grammar, phrases
+from hookshield.router.words import stem, stems
+
+_FILE_NAME = re.compile(r"(?:^|/)[\w*-]*(?:\.[\w-]+)*\.[a-z]{1,7}$|/$")
+_NOT_A_REPOSITORY = {"git", "current", "whole", "entire", "new", "one", "single", "main", "local"}
+_REPO_NAME_WORDS = 3
+
+
+@dataclass
+class Mentions:
+    """Each is keyed by the position of its token in the clause."""
+
+    clause: Clause
+    repos: dict[int, str] = field(default_factory=dict)
+    places: dict[int, list[Place]] = field(default_factory=dict)
+    symbols: dict[int, list[Symbol]] = field(default_factory=dict)
+    unknown: dict[int, str] = field(default_factory=dict)
+    unknown_repos: dict[int, str] = field(default_factory=dict)
+
+    @property
+    def names_code(self) -> bool:
+        return bool(self.places or self.symbols)
+
+
+def find_mentions(clause: Clause, atlas: Atlas) -> Mentions:
+    found = Mentions(clause)
+    _find_repos(found, atlas)
+    preferred = list(dict.fromkeys([*found.repos.values(), atlas.home]))
+    for position, token in enumerate(clause.tokens):
+        if position in found.repos or position in found.unknown_repos:
+            continue
+        if token.code:
+            _resolve_code(found, position, atlas, preferred)
+        elif _is_content(token.lower):
+            _resolve_word(found, position, atlas, preferred)
+    return found
+
+
+def is_file_name(text: str) -> bool:
+    return bool(_FILE_NAME.search(text))
+
+
+def _is_content(word: str) -> bool:
+    closed = ("determiners", "modals", "prepositions")
+    return len(word) > 1 and word[0].isalpha() and not any(word in grammar(n) for n in closed)
+
+
+def _find_repos(found: Mentions, atlas: Atlas) -> None:
+    clause = found.clause
+    for start, token in enumerate(clause.tokens):
+        for end in range(min(start + _REPO_NAME_WORDS, len(clause.tokens)), start, -1):
+            words = clause.tokens[start:end]
+            if start in found.repos or not all(word.text[-1].isalnum() for word in words):
+                continue
+            repo = atlas.repo_called(" ".join(word.text for word in words))
+            if repo and (end - start > 1 or _means_the_repo(clause, start, repo, atlas)):
+                found.repos |= dict.fromkeys(range(start, end), repo)
+        if start not in found.repos and _looks_like_a_repo(clause, start):
+            found.unknown_repos[start] = token.text
+
+
+def _means_the_repo(clause: Clause, position: int, repo: str, atlas: Atlas) -> bool:
+    """`billing` is a repository in "move it to billing", and not in "the billing page"."""
+    token, before, after = (
+        clause.tokens[position],
+        clause.word(position - 1),
+        clause.word(position + 1),
+    )
+    if token.code and (is_file_name(token.text) or atlas.index.find(token.text)):
+        return token.lower == repo.lower()
+    if token.code or not token.text.isalpha():
+        return True
+    if after in grammar("repositories") | grammar("deployables") | {"package", "library"}:
+        return True
+    # Only the exact word counts: the repository `orders` is not meant by "the order".
+    if token.lower != repo.lower().rpartition("/")[2]:
+        return False
+    is_adjective = _is_content(after) and stem(after) not in phrases("prose")
+    return repo == atlas.home or not (before in ("a", "an") or (before == "the" and is_adjective))
+
+
+def _looks_like_a_repo(clause: Clause, position: int) -> bool:
+    word, before, after = (clause.word(position + step) for step in (0, -1, 1))
+    if not _is_content(word) or word in _NOT_A_REPOSITORY or is_file_name(word):
+        return False
+    compound = bool(re.fullmatch(r"\w+(?:[-_/]\w+)+", word))
+    if after in ("repo", "repository"):
+        return compound or before in ("the", "our", "in")
+    if before in ("repo", "repository"):
+        return compound
+    deployables = grammar("deployables")
+    ends_like_one = "-" in word and word.rpartition("-")[2] in deployables
+    return compound and (
+        after in ("service", "app") or (ends_like_one and before not in ("a", "an"))
+    )
+
+
+def _resolve_code(found: Mentions, position: int, atlas: Atlas, preferred: list[str]) -> None:
+    text = found.clause.tokens[position].text
+    parts = text.split(".")
+    if ("/" in text or "." in text) and (places := atlas.places(text, preferred)):
+        found.places[position] = places
+        return
+    # `Money.cents` may not exist yet, and `core.Money` may be defined in `core.types`.
+    capitalised = [part for part in reversed(parts) if part[:1].isupper()]
+    for name in [] if "/" in text else dict.fromkeys([text, ".".join(parts[-2:]), *capitalised]):
+        if symbols := atlas.definitions(name, preferred):
+            found.symbols[position] = symbols
+            return
+    if len(parts) > 1 and atlas.places(parts[0], preferred) and not is_file_name(text[-5:]):
+        symbols = atlas.definitions(parts[-1], preferred)
+    else:
+        symbols = []
+    if symbols:
+        found.symbols[position] = symbols
+    elif len(parts) == 1 and (places := atlas.places(text, preferred[:1])):
+        found.places[position] = places
+    else:
+        found.unknown[position] = text
+
+
+def _resolve_word(found: Mentions, position: int, atlas: Atlas, preferred: list[str]) -> None:
+    """An ordinary word names code only where the grammar, or its capital, says so."""
+    clause = found.clause
+    text, before, after = (
+        clause.tokens[position].text,
+        clause.word(position - 1),
+        clause.word(position + 1),
+    )
+    is_path = after in ("package", "module", "folder", "directory", "file") or text.endswith("file")
+    if is_path and (places := atlas.places(text, preferred)):
+        found.places[position] = places
+        return
+    is_verb = (
+        before in grammar("modals")
+        or after in grammar("determiners")
+        or (position == 0 and text.lower() in grammar("verbs") and after not in grammar("modals"))
+    )
+    if is_verb and not (position and text[0].isupper()):
+        return
+    labelled = after.removesuffix("s") in grammar("kinds") or before in grammar("kinds")
+    symbols = atlas.definitions(text, preferred, exact=not labelled)
+    if not labelled:
+        is_noun = before in grammar("determiners") and text.islower()
+        symbols = [s for s in symbols if not is_noun and _stands_alone(s, text, atlas)]
+    if not symbols and _is_content(after):
+        spellings = (f"{text}{after}", f"{text}_{after}")
+        symbols = [each for name in spellings for each in atlas.definitions(name, preferred)]
+        symbols = [each for each in symbols if "." not in each.name]
+    nearby = [s for s in symbols if s.repo in preferred or atlas.home in atlas.users(s)]
+    if symbols := nearby or (symbols if position and text[0].isupper() else []):
+        found.symbols[position] = symbols
+
+
+def _stands_alone(symbol: Symbol, text: str, atlas: Atlas) -> bool:
+    """Members and tables have everyday names, such as `amount` and `orders`."""
+    if symbol.path.endswith(".sql"):
+        return False
+    return (
+        "." not in symbol.name
+        or text.isupper()
+        or (symbol.kind == "method" and bool(atlas.users(symbol)))
+    )
+
+
+def resemblances(clause: Clause, atlas: Atlas) -> tuple[list[Symbol], list[list[str]]]:
+    """For a clause that names nothing: definitions that it spells out, and files by each word."""
+    words = [
+        word for token in clause.tokens if _is_content(token.lower) for word in stems(token.text)
+    ]
+    words += [stem(word[:-2]) for word in words if word.endswith(("er", "or"))]
+    candidates = (symbol for word in words for symbol in atlas.symbols_by_word.get(word, ()))
+    spelt = [each for each in dict.fromkeys(candidates) if set(stems(each.name)) <= set(words)]
+    telling = [word for word in dict.fromkeys(words) if word not in phrases("vague")]
+    files = [
+        atlas.files_by_word.get(word) or [each.path for each in atlas.symbols_by_word.get(word, ())]
+        for word in telling
+        if not any(stem(verb) == word for verb in grammar("verbs"))
+    ]
+    return spelt, [paths for paths in files if paths]
+
+
+def telling_words(clause: Clause) -> set[str]:
+    content = (token.lower for token in clause.tokens if _is_content(token.lower))
+    return {word for word in content if stem(word) not in phrases("vague")}
