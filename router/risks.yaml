@@ -79,6 +79,6 @@ docs: ["*.md", "*.markdown", "*.rst", "*.adoc", "README", "README.txt", "LICENSE
        "LICENSE.txt", "LICENCE.txt", NOTICE, AUTHORS, CHANGELOG, CHANGES, CHANGELOG.txt,
        "**/docs/**/*.txt", "**/docs/**/*.mdx", "**/docs/**/*.png", "**/docs/**/*.jpg",
        "**/docs/**/*.gif", "**/docs/**/*.svg", "**/docs/**/*.html", "**/docs/**/*.css",
-       "!requirements*.txt", /.shields/plans/]
+       "!requirements*.txt", /.shields/plans/, /.shields/decisions/]
 tests: [tests/, test/, __tests__/, testdata/, "test_*.py", "*_test.py", conftest.py, "*.test.*",
         "*.spec.[jt]s", "*.spec.[jt]sx", "*_test.go", "*_spec.rb"]

@@ -5,16 +5,22 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
+from hookshield.ledger.events import record
 from hookshield.router.decision import Evidence, Route
 from hookshield.router.diffs import weigh_diff
 from hookshield.router.rules import Rules
 from hookshield.router.spans import Diff, Span
 from hookshield.router.survey import Survey
+from hookshield.workspace import Workspace
 
 if TYPE_CHECKING:
     from hookshield.router.tasks.reading import Task
 
 _SETTLED_BY_A_DIFF = ("words", "vague", "missing")
+
+
+def record_route(workspace: Workspace, route: Route) -> None:
+    record(workspace, "route", tier=route.tier.name, needs_human=bool(route.questions))
 
 
 def route_diff(survey: Survey, settings: Mapping[str, Any], span: Span) -> Route:
@@ -29,6 +35,7 @@ def route_task(
     """With a `span`, the heavier of the two counts, and the diff is held to the task."""
     # Imported here, since a push has no task to read.
     from hookshield.router.tasks.atlas import Atlas
+    from hookshield.router.tasks.opinion import weigh_opinion
     from hookshield.router.tasks.strays import find_non_scope, find_outgrowth
     from hookshield.router.tasks.weighing import weigh_task
 
@@ -36,8 +43,6 @@ def route_task(
     atlas = Atlas(survey, rules, span.base if span else None)
     weigh_task(task, atlas, asked)
     if model := settings.get("model"):
-        from hookshield.router.tasks.opinion import weigh_opinion
-
         weigh_opinion(task, model, asked)
     if span is None:
         return asked.decide(rules.threshold)

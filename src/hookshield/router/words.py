@@ -7,6 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
 _PART = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+\d*(?![a-z])|[A-Z]?[^\W_A-Z]+")
+# These would otherwise be taken for `core`, `new` and `not`.
+_UNINFLECTED = frozenset({"cors", "news", "note"})
 _GAP = "..."
 _GAP_WORDS = 6
 
@@ -15,6 +17,8 @@ _GAP_WORDS = 6
 def stem(word: str) -> str:
     """A form that `rename`, `renames`, `renamed` and `renaming` share. It need not be a word."""
     word = word.lower()
+    if word in _UNINFLECTED:
+        return word
     if len(word) > 4 and word.endswith(("ies", "ied")):
         return word[:-3] + "y"
     if len(word) > 3 and word.endswith("s") and not word.endswith(("ss", "us", "is")):

@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-import os
 import sys
 from collections.abc import Sequence
 
 import click
 
-from hookshield import documents
+from hookshield import active
 from hookshield.cli.output import format_option, print_json
 from hookshield.files import read_bytes
 from hookshield.router.decision import Route, describe_impact
 from hookshield.router.index.records import Impact
-from hookshield.router.routing import route_diff, route_task
+from hookshield.router.routing import record_route, route_diff, route_task
 from hookshield.router.spans import choose_span
 from hookshield.router.survey import open_survey
 from hookshield.router.tasks.reading import MAX_BYTES, Task, read_task
@@ -50,8 +49,7 @@ def command(
     Without one, this routes all that is not yet pushed, uncommitted work included.
     """
     workspace = Workspace.require()
-    config = workspace.path(".shields", "config.yaml")
-    settings = documents.load(config, "config").value if os.path.exists(config) else {}
+    settings = active.load_policy(workspace).settings
     survey = open_survey(workspace, settings, fleet_file)
     if task_file is None:
         route = route_diff(survey, settings, choose_span(survey.git, revisions, uncommitted=True))
@@ -60,6 +58,7 @@ def command(
         has_diff = diff or revisions is not None
         span = choose_span(survey.git, revisions, uncommitted=True) if has_diff else None
         route = route_task(survey, settings | ({"model": None} if no_model else {}), task, span)
+    record_route(workspace, route)
     if output_format == "json":
         print_json(route.to_json())
     else:

@@ -36,7 +36,8 @@ def read_task(data: bytes, name: str) -> Task:
     """`name` is how errors refer to the task."""
     if len(data) > MAX_BYTES:
         raise ShieldError(f"{name}: the task is over 256 KB", hint="leave out logs and listings")
-    text, labels = decode(data), []
+    text = decode(data)
+    labels: list[str] = []
     if "\0" in text:
         raise ShieldError(f"{name}: the task is not text", hint="save it as UTF-8")
     if re.match(r'\s*(?:\[\s*)?\{\s*["}]', text):

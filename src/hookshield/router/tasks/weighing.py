@@ -163,8 +163,8 @@ class _Reading:
         if lead_in[1:] and lead_in[0] in ("to", "of") and lead_in[1] in grammar("using"):
             return None
         if symbol.repo != self.atlas.home and symbol.repo not in mentions.repos.values():
-            places = [found[0] for found in mentions.places.values()]
-            at_home = any(each.repo == self.atlas.home for each in (*others, *places))
+            repos = [found[0].repo for found in mentions.places.values()]
+            at_home = self.atlas.home in repos + [each.repo for each in others]
             if at_home and not (
                 intent == Intent.CONTRACT and position == min(mentions.symbols) <= 2
             ):

@@ -11,18 +11,29 @@ from hookshield.git import Git, neutral_environment
 
 NO_HOOKS = ("-c", f"core.hooksPath={os.devnull}")
 _PYTHON_MANIFESTS = ("pyproject.toml", "setup.py", "setup.cfg")
+# Writing and approving a plan leaves files that no gate reads.
+_APART_FROM_PLANS = (":(top,exclude).shields/plans", ":(top,exclude).shields/decisions")
 
 
-def is_clean_at(git: Git, commit: str, *, untracked: bool = True) -> bool:
-    """Whether the work tree is that commit and, with `untracked`, holds no other file."""
+def is_clean_at(git: Git, commit: str) -> bool:
+    """Whether the work tree is that commit, with no other file that git does not ignore."""
     if git.find_commit("HEAD") != commit:
         return False
     # Git does not look at files marked assume-unchanged or skip-worktree.
     if any(not row.startswith("H ") for row in git.names("ls-files", "-v", "-z")):
         return False
-    others = f"--untracked-files={'normal' if untracked else 'no'}"
-    status = ("status", "--porcelain", "--ignore-submodules=none", others)
-    return not git.run("--no-optional-locks", *status, "--", ":(top,exclude).shields/plans")
+    return not _status(git, untracked="normal")
+
+
+def edited_since(git: Git, commit: str) -> list[str]:
+    """The tracked files that no longer match the commit that was checked out."""
+    moved = ["HEAD"] if git.find_commit("HEAD") != commit else []
+    return moved + [row[3:] for row in _status(git, untracked="no")]
+
+
+def _status(git: Git, untracked: str) -> list[str]:
+    options = ("-z", "--no-renames", "--ignore-submodules=none", f"--untracked-files={untracked}")
+    return git.names("--no-optional-locks", "status", *options, "--", *_APART_FROM_PLANS)
 
 
 @contextmanager
@@ -38,10 +49,10 @@ def scratch_worktree(git: Git, commit: str) -> Iterator[str]:
             git.attempt("worktree", "remove", "--force", folder)
 
 
-def environment_for(checkouts: Iterable[str]) -> dict[str, str]:
+def environment_for(projects: Iterable[str]) -> dict[str, str]:
     """An environment where Python imports from these folders, ahead of any installed copy."""
     environment = neutral_environment()
-    roots = [root for folder in checkouts for root in _import_roots(folder)]
+    roots = [root for folder in projects for root in _import_roots(folder)]
     if roots:
         inherited = environment.get("PYTHONPATH")
         environment["PYTHONPATH"] = os.pathsep.join([*roots, *filter(None, [inherited])])

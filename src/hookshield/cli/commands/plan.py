@@ -1,0 +1,127 @@
+"""`shield plan` and `shield plan run`"""
+
+from __future__ import annotations
+
+import sys
+from dataclasses import asdict
+
+import click
+
+from hookshield import active
+from hookshield.cli.commands.route import fleet_option, range_option
+from hookshield.cli.commands.verify import say
+from hookshield.cli.output import format_option, print_json, print_table
+from hookshield.router.plans.drafting import needs_plan
+from hookshield.router.plans.markdown import summary
+from hookshield.router.plans.progress import PASSED, STOPPED, WAITING, Progress
+from hookshield.router.plans.records import Plan
+from hookshield.router.plans.running import run_plan
+from hookshield.router.plans.store import PlanStore, write_plan
+from hookshield.router.routing import route_diff
+from hookshield.router.spans import choose_span
+from hookshield.router.survey import open_survey
+from hookshield.router.words import counted, listed
+from hookshield.workspace import Workspace
+
+
+@click.group("plan", invoke_without_command=True)
+@range_option
+@fleet_option
+@format_option()
+@click.pass_context
+def command(
+    context: click.Context, revisions: str | None, fleet_file: str | None, output_format: str
+) -> None:
+    """Write the Sync Plan: which lines of which repositories must follow a change, in order."""
+    if context.invoked_subcommand:
+        context.default_map = {"run": {"fleet_file": fleet_file, "output_format": output_format}}
+        return
+    workspace = Workspace.require()
+    settings = active.load_policy(workspace).settings
+    survey = open_survey(workspace, settings, fleet_file, max_age=0)
+    span = choose_span(survey.git, revisions, uncommitted=True)
+    route = route_diff(survey, settings, span)
+    if not needs_plan(route):
+        if output_format == "json":
+            print_json({"id": None, "steps": [], "reasons": route.reasons})
+        else:
+            click.echo(
+                "\n  - ".join(
+                    ["No plan is needed: no other repository has to follow.", *route.reasons]
+                )
+            )
+        return
+    plan, store = write_plan(survey, span, route), PlanStore(workspace)
+    approval = store.approval(plan)
+    if output_format == "json":
+        print_json(plan.to_json() | {"file": store.file(plan.id), "approved": approval is not None})
+        return
+    _print_plan(plan)
+    click.echo(f"\nThe plan is in {store.file(plan.id)}.")
+    if approval:
+        click.echo(f"{approval.by} has approved it. Next: `shield plan run`")
+    else:
+        click.echo(f"Next: a person reads it and runs `shield approve {plan.id}`")
+
+
+@command.command("run")
+@click.argument("plan_id", required=False)
+@fleet_option
+@click.option("--retry", is_flag=True, help="Give each stopped step three more tries.")
+@format_option()
+def run(plan_id: str | None, fleet_file: str | None, retry: bool, output_format: str) -> None:
+    """Carry out an approved plan, and leave a branch in each repository.
+
+    Run it again to resume. It exits 0 once every step has passed, which a consumer's does only
+    after its providers have landed.
+    """
+    workspace = Workspace.require()
+    policy = active.load_policy(workspace)
+    survey = open_survey(workspace, policy.settings, fleet_file, max_age=0)
+    plan, steps = run_plan(survey, policy, plan_id, say, retry=retry)
+    passed = all(step.state == PASSED for step in steps)
+    if output_format == "json":
+        print_json({"id": plan.id, "passed": passed, "steps": [asdict(step) for step in steps]})
+    else:
+        _print_progress(plan, steps)
+    sys.exit(0 if passed else 1)
+
+
+def _print_plan(plan: Plan) -> None:
+    click.echo(f"{summary(plan)}\n")
+    rows = [
+        (number, step.repo, len(step.breaks) or "-", listed(step.after) or "-", listed(step.pins))
+        for number, step in enumerate(plan.steps, 1)
+    ]
+    print_table(("Step", "Repository", "Breaks", "After", "Pin to raise"), rows)
+    for cycle in plan.cycles:
+        click.echo(f"Cycle: {listed(cycle, 10)} depend on each other.")
+    if plan.unreachable:
+        click.echo(f"Not read, and so may break too: {listed(plan.unreachable)}.")
+
+
+def _print_progress(plan: Plan, steps: list[Progress]) -> None:
+    rows = [
+        (
+            s.repo,
+            s.state,
+            "yes" if s.landed else "no",
+            s.branch or "-",
+            "" if s.state == STOPPED else s.detail,
+        )
+        for s in steps
+    ]
+    print_table(("Repository", "State", "Landed", "Branch", "Detail"), rows)
+    stopped = [step for step in steps if step.state == STOPPED]
+    for step in stopped:
+        click.echo("\n    ".join([f"\n{step.repo} needs a person: {step.detail}", *step.lines]))
+        if step.folder:
+            click.echo(f"  Mend it in {step.folder}, then run `shield plan run` again.")
+    if any(step.tries for step in stopped):
+        click.echo("With `--retry`, the agent gets three more tries.")
+    ready = [step.repo for step in steps if step.state == PASSED and not step.landed]
+    if ready and (waiting := sum(step.state == WAITING for step in steps)):
+        held = counted(waiting, "green step")
+        click.echo(f"\nNext: land {listed(ready)}, which holds up {held}. Then run this again.")
+    elif ready and not stopped:
+        click.echo(f"\nNext: merge {plan.branch} in {listed(ready, 10)}.")

@@ -1,0 +1,77 @@
+"""`shield verify`"""
+
+from __future__ import annotations
+
+import sys
+
+import click
+
+from hookshield import active
+from hookshield.cli.commands.route import fleet_option, load_task, range_option
+from hookshield.cli.findings_output import as_json
+from hookshield.cli.output import format_option, print_json
+from hookshield.engine.render import render_findings
+from hookshield.git import Git
+from hookshield.router.spans import choose_span
+from hookshield.router.survey import open_survey
+from hookshield.router.verification.landing import confirm_landed
+from hookshield.router.verification.shields import policy_before
+from hookshield.router.verification.verifier import verify
+from hookshield.workspace import Workspace
+
+
+def say(text: str) -> None:
+    click.secho(text, err=True, dim=True)
+
+
+@click.command("verify")
+@range_option
+@fleet_option
+@click.option(
+    "--task", "task_file", metavar="FILE", help="Fail if the change goes beyond this task."
+)
+@click.option(
+    "--policy-ref", metavar="REF", help="Read the shields and the gates from this commit."
+)
+@click.option(
+    "--landed", is_flag=True, help="Only confirm that it is on the remote and in production."
+)
+@format_option()
+def command(
+    revisions: str | None,
+    fleet_file: str | None,
+    task_file: str | None,
+    policy_ref: str | None,
+    landed: bool,
+    output_format: str,
+) -> None:
+    """Run the gates that a change needs, and keep a receipt for the push.
+
+    They run on the commit. Uncommitted work is not verified, and does not get in the way.
+    """
+    workspace = Workspace.require()
+    git = Git(workspace.root)
+    span = choose_span(git, revisions, uncommitted=False)
+    assert span.commit
+    if policy_ref is None:
+        policy = active.load_policy(workspace)
+    else:
+        policy = policy_before(workspace, policy_ref, span.commit)
+    if landed:
+        gates = confirm_landed(git, policy.settings.get("gates", {}), span.commit)
+        passed = not any(gate.blocks for gate in gates)
+        heading = f"{span.commit[:12]} has {'' if passed else 'not '}landed"
+        report = "\n".join([heading, *(gate.report for gate in gates)])
+        value = {"commit": span.commit, "passed": passed, "gates": [g._asdict() for g in gates]}
+    else:
+        survey = open_survey(workspace, policy.settings, fleet_file, max_age=0)
+        result = verify(survey, policy, span, say, load_task(task_file) if task_file else None)
+        passed, report, value = result.passed, result.report, result.to_json()
+        value["findings"] = result.route.to_json()["findings"] + as_json(result.verdict)["findings"]
+        if output_format == "text" and result.verdict.advice:
+            click.echo(render_findings(result.verdict.advice), err=True)
+    if output_format == "json":
+        print_json(value)
+    else:
+        click.echo(report)
+    sys.exit(0 if passed else 1)

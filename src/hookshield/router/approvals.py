@@ -1,0 +1,76 @@
+"""What `shield approve` can be asked by the router: a Sync Plan, or one exact commit."""
+
+from __future__ import annotations
+
+import os
+from typing import NamedTuple
+
+from hookshield.approval.decisions import Decisions
+from hookshield.approval.records import Decision, Grounds, Subject, digest
+from hookshield.errors import ShieldError
+from hookshield.files import StrPath
+from hookshield.fleet.locate import decisions_for
+from hookshield.git import Git
+from hookshield.router.plans.markdown import summary
+from hookshield.router.plans.store import PlanStore
+from hookshield.router.words import listed
+from hookshield.workspace import Workspace
+
+
+class Request(NamedTuple):
+    """`summary` is what to show the person before they decide."""
+
+    subject: Subject
+    summary: str
+    drafter: str
+    decisions: Decisions
+
+    def approve(self, why: str = "", key: StrPath | None = None) -> Decision:
+        """Asks at the terminal, unless `key` signs. Approving twice leaves one record."""
+        standing = self.decisions.approval(self.subject)
+        return standing or self.decisions.approve(self.subject, Grounds(why, self.drafter), key=key)
+
+
+def plan_request(workspace: Workspace, name: str) -> Request | None:
+    """For a plan's id, its file, or `plan` where one awaits approval. None if it is no plan."""
+    store = PlanStore(workspace)
+    name = os.path.basename(name).removesuffix(".md").removesuffix(".json").lower()
+    if name == "plan":
+        waiting = [plan.id for plan in store.readable() if not store.approval(plan)] or store.ids()
+        if len(waiting) != 1:
+            hint = f"name one: {listed(waiting, 10)}" if waiting else "write one with `shield plan`"
+            raise ShieldError(f"there are {len(waiting)} plans to choose from", hint)
+        name = waiting[0]
+    if name not in store.ids():
+        return None
+    plan = store.load(name)
+    order = ", then ".join(step.repo for step in plan.steps)
+    lines = [summary(plan), f"Order: {order}."]
+    lines += (
+        [f"Not read, and so may break too: {listed(plan.unreachable)}."] if plan.unreachable else []
+    )
+    lines.append(f"The whole plan is in {store.file(plan.id)}.")
+    return Request(store.subject(plan), "\n".join(lines), plan.drafter, decisions_for(workspace))
+
+
+def commit_request(workspace: Workspace, revision: str) -> Request:
+    git = Git(workspace.root)
+    commit = git.commit(revision)
+    about = git.text("rev-list", "-n1", "--format=%ae%n%s", commit, "--").split("\n")
+    author, title = [*about[1:], "", ""][:2]
+    shown = f"{commit[:12]} by {author}: {title}"
+    return Request(_subject(commit), shown, author, _commit_decisions(workspace))
+
+
+def commit_approval(workspace: Workspace, commit: str) -> Decision | None:
+    return _commit_decisions(workspace).approval(_subject(commit))
+
+
+def _subject(commit: str) -> Subject:
+    return Subject("commit", commit, digest(commit))
+
+
+def _commit_decisions(workspace: Workspace) -> Decisions:
+    """Kept outside the work tree: committing the record would make another commit to approve."""
+    trust = decisions_for(workspace).trust
+    return Decisions(workspace.state("approvals"), trust.reviewers, trust.chain)

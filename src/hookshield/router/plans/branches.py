@@ -1,0 +1,122 @@
+"""A scratch clone of a consumer, on the plan's branch. Nobody's own checkout is touched."""
+
+from __future__ import annotations
+
+import os
+import posixpath
+import shutil
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cached_property
+
+from hookshield.engine.policy import Policy
+from hookshield.files import read_bytes, write_atomically
+from hookshield.fleet import commits
+from hookshield.fleet.registry import Repo
+from hookshield.fleet.remote import Network, RemoteError
+from hookshield.git import Git
+from hookshield.router.index.records import Impact
+from hookshield.router.plans.rewrite_script import LANGUAGES, rewrite_script
+from hookshield.router.verification.checkouts import NO_HOOKS
+from hookshield.router.verification.shields import policy_before
+from hookshield.workspace import Workspace
+
+_UPSTREAM, _PUBLISHED = "refs/remotes/plan/upstream", "refs/remotes/plan/published"
+# What an agent leaves behind by running the tests.
+_LITTER = "__pycache__/\n.pytest_cache/\n.mypy_cache/\n.ruff_cache/\n.venv/\nnode_modules\n"
+_CLONE_SECONDS = 600
+
+
+class Branch:
+    def __init__(self, repo: Repo, name: str, folder: str) -> None:
+        self.repo = repo
+        self.name = name
+        self.folder = folder
+        self.git = Git(folder)
+        self.upstream_ref = f"refs/heads/{repo.branch}" if repo.branch else "HEAD"
+        self._ref = f"refs/heads/{name}"
+        self._network = Network(_CLONE_SECONDS)
+
+    def open(self) -> None:
+        """Clone, or carry on: with what was edited here, and with what a person has pushed."""
+        if not os.path.isdir(os.path.join(self.folder, ".git")):
+            self._clone()
+        self.commit_all("Continue the Sync Plan")
+        self._fetch(f"+{self.upstream_ref}:{_UPSTREAM}")
+        if self._published():
+            self._fetch(f"+{self._ref}:{_PUBLISHED}")
+            if self.head == self.base:
+                self.git.run("reset", "--quiet", "--hard", _PUBLISHED)
+            else:
+                self.git.attempt(*NO_HOOKS, "merge", "--quiet", "--ff-only", _PUBLISHED)
+        elif self.head == self.base:
+            self.git.run("reset", "--quiet", "--hard", _UPSTREAM)
+
+    @property
+    def head(self) -> str:
+        return self.git.commit("HEAD")
+
+    @property
+    def base(self) -> str:
+        return self.git.range_ends(f"{_UPSTREAM}..HEAD")[0]
+
+    @cached_property
+    def policy(self) -> Policy:
+        """As it was before the branch, so that nothing on it can loosen its own checks."""
+        return policy_before(Workspace.require(self.folder), self.base, self.base)
+
+    def rewrite(self, impacts: Iterable[Impact]) -> None:
+        by_file: dict[str, list[Impact]] = defaultdict(list)
+        for impact in impacts:
+            if impact.rename and impact.certain:
+                by_file[impact.path].append(impact)
+        for path, renames in by_file.items():
+            file, suffix = os.path.join(self.folder, path), posixpath.splitext(path)[1].lower()
+            if suffix in (".py", ".pyi"):
+                # libcst is slow to import.
+                from hookshield.router.plans.rewrite_python import rewrite_python
+
+                write_atomically(file, rewrite_python(read_bytes(file), renames))
+            elif suffix in LANGUAGES:
+                write_atomically(file, rewrite_script(read_bytes(file), renames, LANGUAGES[suffix]))
+
+    def commit_all(self, message: str) -> None:
+        """On the plan's branch, whichever one an agent has wandered to."""
+        self.git.run(*NO_HOOKS, "checkout", "--quiet", "-B", self.name)
+        self.git.run("add", "--all")
+        if self.git.diff_index("HEAD"):
+            name, _, email = commits.identity(self.git).partition(" <")
+            author = ("-c", f"user.name={name}", "-c", f"user.email={email.rstrip('>')}")
+            text = message.encode(errors="replace")
+            self.git.run(*NO_HOOKS, *author, "commit", "--quiet", "--file=-", stdin=text)
+
+    def publish(self) -> None:
+        if self._published() != self.head:
+            self._connect(*commits.PUSH, "--", self.repo.url, f"{self.head}:{self._ref}")
+            if self._published() != self.head:
+                raise RemoteError(f"{self.name} was pushed, but the remote does not show it")
+
+    def _published(self) -> str | None:
+        rows = self._connect("ls-remote", "--", self.repo.url, self._ref).splitlines()
+        return next((row.split("\t")[0] for row in rows if row.endswith(f"\t{self._ref}")), None)
+
+    def _fetch(self, refspec: str) -> None:
+        options = ("--quiet", "--no-tags", "--no-write-fetch-head")
+        self._connect("fetch", *options, "--", self.repo.url, refspec)
+
+    def _connect(self, *args: str) -> str:
+        return self._network.run(self._network.git(self.folder), self.repo.url, *args)
+
+    def _clone(self) -> None:
+        """Beside its place and then moved there, so that an interruption leaves no half."""
+        partial, parent = f"{self.folder}.partial", os.path.dirname(self.folder)
+        for each in (partial, self.folder):
+            shutil.rmtree(each, ignore_errors=True)
+        os.makedirs(parent, exist_ok=True)
+        options = ["--quiet", "--template=", "--origin=origin", "--single-branch"]
+        options += [f"--branch={self.repo.branch}"] if self.repo.branch else []
+        url, outside = self.repo.url, self._network.git(parent, [("core.hooksPath", os.devnull)])
+        self._network.run(outside, url, "clone", *options, "--", url, partial)
+        Git(partial).run("remote", "remove", "origin")  # The URL may hold a credential.
+        write_atomically(os.path.join(partial, ".git", "info", "exclude"), _LITTER)
+        os.rename(partial, self.folder)

@@ -1,0 +1,74 @@
+"""From the lines that a change reaches to steps in order."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable
+from functools import cache
+
+from hookshield.approval.person import whoami
+from hookshield.router.decision import Route
+from hookshield.router.index.records import Contract, Impact
+from hookshield.router.plans.records import Plan, Step, plan_id
+from hookshield.router.spans import Span
+from hookshield.router.survey import Survey
+
+Order = list[tuple[str, tuple[str, ...]]]
+
+
+def needs_plan(route: Route) -> bool:
+    return bool(route.impacts or (route.unread and any(each.breaking for each in route.contracts)))
+
+
+def planned_contracts(contracts: Iterable[Contract]) -> tuple[Contract, ...]:
+    """What an approval is bound to. Private helpers may go on changing."""
+    everything = sorted(contracts)
+    return tuple([each for each in everything if each.public] or everything)
+
+
+def draft_plan(survey: Survey, span: Span, route: Route) -> Plan:
+    impacts: dict[str, list[Impact]] = defaultdict(list)
+    for impact in (*route.local_impacts, *route.impacts):
+        impacts[impact.repo].append(impact)
+    consumers = set(impacts) - {survey.name}
+    order, cycles = put_in_order(survey.name, consumers, survey.index(span.commit).providers)
+    contracts = planned_contracts(route.contracts)
+    return Plan(
+        plan_id(contracts),
+        survey.name,
+        span.base,
+        whoami(survey.workspace.root),
+        contracts,
+        tuple(Step(repo, after, tuple(impacts[repo])) for repo, after in order),
+        tuple(cycles),
+        tuple(sorted(route.unread)),
+    )
+
+
+def put_in_order(
+    provider: str, consumers: Collection[str], providers_of: Callable[[str], Iterable[str]]
+) -> tuple[Order, list[tuple[str, ...]]]:
+    """Each step with those that it waits for, providers first; and the cycles.
+
+    Steps in a cycle cannot wait for each other, so they wait only for what lies outside it.
+    """
+    repos, direct = {provider, *consumers}, cache(providers_of)
+    needs = {repo: _reachable(repo, direct) & repos for repo in repos}
+    cycle_of = {repo: {other for other in needs[repo] if repo in needs[other]} for repo in repos}
+    waits = {repo: (needs[repo] - cycle_of[repo]) | {provider} for repo in consumers}
+    waits[provider] = set()
+    # Whatever a step waits for has fewer steps to wait for than it has.
+    order = sorted(repos, key=lambda repo: (len(waits[repo]), repo))
+    cycles = {tuple(sorted(members)) for members in cycle_of.values() if len(members) > 1}
+    steps = [(repo, tuple(each for each in order if each in waits[repo])) for repo in order]
+    return steps, sorted(cycles)
+
+
+def _reachable(start: str, providers_of: Callable[[str], Iterable[str]]) -> set[str]:
+    found: set[str] = set()
+    pending = [start]
+    while pending:
+        fresh = set(providers_of(pending.pop())) - found
+        found |= fresh
+        pending += fresh
+    return found

@@ -1,0 +1,60 @@
+"""Checkouts of the changed providers, put where a consumer's gates will find them."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+import shutil
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from hookshield.router.index.records import Package
+from hookshield.router.verification.checkouts import environment_for
+
+_NPM_NAME = re.compile(r"(?:@\w[\w.-]*/)?\w[\w.-]*")
+
+
+class Provided(NamedTuple):
+    repo: str
+    commit: str
+    folder: str
+    packages: tuple[Package, ...]
+
+    def root_of(self, package: Package) -> str:
+        return os.path.normpath(os.path.join(self.folder, os.path.dirname(package.manifest)))
+
+
+def environment_with(providers: Sequence[Provided], folder: str) -> dict[str, str]:
+    """Python finds the providers by itself. Other tools' `setup` can read where they are."""
+    roots = [each.root_of(package) for each in providers for package in each.packages]
+    return environment_for(dict.fromkeys([folder, *roots])) | {
+        "SHIELD_PROVIDER": providers[0].folder,
+        "SHIELD_PROVIDERS": json.dumps({each.repo: each.folder for each in providers}),
+    }
+
+
+def link_npm_packages(providers: Sequence[Provided], folder: str) -> None:
+    """After `setup`, which will have installed the released versions."""
+    modules = os.path.join(os.path.realpath(folder), "node_modules")
+    for provider in providers:
+        for package in provider.packages:
+            if package.ecosystem != "npm" or not _NPM_NAME.fullmatch(package.name):
+                continue
+            link = os.path.join(modules, package.name)
+            _unshare(modules)
+            _unshare(os.path.dirname(link))
+            if os.path.islink(link):
+                os.unlink(link)
+            shutil.rmtree(link, ignore_errors=True)
+            os.symlink(provider.root_of(package), link)
+
+
+def _unshare(folder: str) -> None:
+    """`setup` may have linked this folder to one that others use, which must not be edited."""
+    shared = os.path.realpath(folder) if os.path.islink(folder) else None
+    if shared:
+        os.unlink(folder)
+    os.makedirs(folder, exist_ok=True)
+    for name in os.listdir(shared) if shared and os.path.isdir(shared) else ():
+        os.symlink(os.path.join(shared or "", name), os.path.join(folder, name))

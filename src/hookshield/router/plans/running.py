@@ -1,0 +1,217 @@
+"""`shield plan run`: an approved plan's steps, providers first."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+from contextlib import ExitStack
+from urllib.parse import quote
+
+from hookshield.engine.policy import Policy
+from hookshield.errors import ShieldError
+from hookshield.files import locked
+from hookshield.fleet import urls
+from hookshield.fleet.remote import cache_path
+from hookshield.git import Git
+from hookshield.router.plans.branches import Branch
+from hookshield.router.plans.following import Follower
+from hookshield.router.plans.progress import BLOCKED, PASSED, STOPPED, WAITING, Journal, Progress
+from hookshield.router.plans.providers import Provided, environment_with
+from hookshield.router.plans.records import Plan, Step
+from hookshield.router.plans.store import PlanStore, find_cover
+from hookshield.router.routing import route_diff
+from hookshield.router.spans import Span, choose_span
+from hookshield.router.survey import Survey
+from hookshield.router.verification.checkouts import environment_for, scratch_worktree
+from hookshield.router.verification.gates import Command, Say, configured, run_in_order
+from hookshield.router.verification.landing import default_remote, in_production, merged_as
+from hookshield.router.verification.verifier import Verifier
+from hookshield.router.words import listed
+from hookshield.workspace import Workspace
+
+
+def run_plan(
+    survey: Survey, policy: Policy, name: str | None, say: Say, *, retry: bool = False
+) -> tuple[Plan, list[Progress]]:
+    """`retry` gives each stopped step its tries again."""
+    plan = choose_plan(survey, policy, name)
+    journal = Journal(survey.workspace, plan)
+    with locked(f"{journal.path}.lock", wait=0) as held, ExitStack() as checkouts:
+        if not held:
+            raise ShieldError(f"{plan.id} is already being run", hint="wait for that run to end")
+        for progress in journal.steps.values() if retry else ():
+            progress.tries = 0
+        _Run(survey, policy, plan, journal, checkouts, say).walk()
+    return plan, list(journal.steps.values())
+
+
+def choose_plan(survey: Survey, policy: Policy, name: str | None) -> Plan:
+    """The one named, or the only one, or that for what is not yet pushed, or the one under way."""
+    store = PlanStore(survey.workspace)
+    if name:
+        return store.load(name)
+    if len(names := store.ids()) == 1:
+        return store.load(names[0])
+    if not names:
+        raise ShieldError("there is no plan to run", hint="write one with `shield plan`")
+    span = choose_span(survey.git, None, uncommitted=False)
+    if plan := find_cover(survey, span, route_diff(survey, policy.settings, span)).plan:
+        return plan
+    journals = [(plan, Journal(survey.workspace, plan).steps.values()) for plan in store.readable()]
+    begun = [(plan, steps) for plan, steps in journals if any(each.commit for each in steps)]
+    unfinished = [plan for plan, steps in begun if any(each.state != PASSED for each in steps)]
+    if len(unfinished) == 1:
+        return unfinished[0]
+    raise ShieldError("it is not clear which plan to run", f"name one: {listed(names, 10)}")
+
+
+class _Run:
+    def __init__(
+        self,
+        survey: Survey,
+        policy: Policy,
+        plan: Plan,
+        journal: Journal,
+        checkouts: ExitStack,
+        say: Say,
+    ) -> None:
+        self.survey, self.policy, self.plan, self.journal = survey, policy, plan, journal
+        self.checkouts, self.say = checkouts, say
+        self.steps = journal.steps
+        self.repos = {repo.name: repo for repo in survey.others}
+        self.agent = Command.read(policy.settings.get("router", {}), "agent")
+        self._provided: dict[str, Provided] = {}
+
+    def walk(self) -> None:
+        if unknown := [step.repo for step in self.plan.steps[1:] if step.repo not in self.repos]:
+            hint = "pass the same `--fleet FILE` as to `shield plan`"
+            raise ShieldError(f"the plan has {listed(unknown)}, but the fleet does not", hint)
+        self._provider_step(self.steps[self.plan.provider])
+        self.journal.save()
+        for step in self.plan.steps[1:]:
+            progress = self.steps[step.repo]
+            try:
+                self._consumer_step(step, progress)
+            except ShieldError as error:
+                progress.become(STOPPED, urls.redact(error.message))
+            self.journal.save()
+
+    def _provider_step(self, progress: Progress) -> None:
+        """Once it has landed, the work tree is free to move on to other changes."""
+        git, plan = self.survey.git, self.plan
+        if progress.is_green and git.find_commit(progress.commit):
+            progress.landed = progress.landed or self._provider_landed(progress)
+        commit = progress.commit if progress.landed else git.commit("HEAD")
+        span = Span(plan.base, commit)
+        verifier = Verifier(self.survey, self.policy, span, self._teller(plan.provider))
+        cover = find_cover(self.survey, span, verifier.route)
+        if not cover.plan or cover.plan.id != plan.id:
+            raise ShieldError(
+                f"{plan.id} is for other changes than those up to {commit[:12]}",
+                hint="commit the planned change, or if it differs now run `shield plan` again",
+            )
+        if cover.gap:
+            raise ShieldError(cover.gap)
+        result = verifier.run(reuse_receipt=True, ask_approval=False)
+        progress.commit, progress.folder = commit, git.cwd
+        if failure := next((gate for gate in result.gates if gate.blocks), None):
+            progress.become(STOPPED, f"{failure.name} failed: {failure.detail}", failure.lines)
+            return
+        if git.find_commit(f"refs/heads/{plan.branch}") != commit:
+            git.run("branch", "--force", "--no-track", plan.branch, commit)
+        progress.branch = plan.branch
+        progress.become(
+            PASSED, f"{listed((g.name for g in result.gates if g.state == PASSED), 9)} passed"
+        )
+        progress.landed = progress.landed or self._provider_landed(progress)
+
+    def _provider_landed(self, progress: Progress) -> bool:
+        git, own = self.survey.git, self.survey.own
+        url = own.url if own else None
+        if not url or self._is_here(url):
+            remote = default_remote(git)
+            url = git.text("ls-remote", "--get-url", "--", remote) if remote else None
+            url = url and urls.resolve(url, git.cwd)
+        ref = f"refs/heads/{own.branch}" if own and own.branch else "HEAD"
+        if not url and ref == "HEAD":
+            trunks = (f"refs/heads/{name}" for name in ("main", "master"))
+            ref = next(filter(git.find_commit, trunks), ref)
+        return self._has_landed(git, url or git.cwd, ref, progress, self.policy)
+
+    def _is_here(self, url: str) -> bool:
+        there = Workspace.find(urls.local_path(url) or os.sep)
+        return bool(there and there.common_dir == self.survey.workspace.common_dir)
+
+    def _has_landed(self, git: Git, url: str, ref: str, progress: Progress, policy: Policy) -> bool:
+        try:
+            merged = merged_as(git, url, ref, progress.commit)
+        except ShieldError as error:
+            self.say(f"{progress.repo}: cannot tell whether it has landed: {error.message}")
+            return False
+        if not merged:
+            return False
+        gate = in_production(git, policy.settings.get("gates", {}), merged)
+        if gate.blocks:
+            self.say(f"{progress.repo}: merged, but not in production: {gate.detail}")
+        return not gate.blocks
+
+    def _consumer_step(self, step: Step, progress: Progress) -> None:
+        if unready := [repo for repo in step.after if not self.steps[repo].is_green]:
+            progress.become(BLOCKED, f"{listed(unready)} has to be green first")
+            return
+        branch = self._branch(step.repo)
+        progress.folder = branch.folder
+        branch.open()
+        if not progress.is_green or progress.checked != self._commits(step, branch):
+            providers = [self._provide(repo) for repo in step.after]
+            follower = Follower(
+                self.survey, self.plan, step, branch, providers, self._teller(step.repo)
+            )
+            progress.landed = False
+            follower.follow(progress, self.agent, self.journal.save)
+            progress.commit, progress.checked = branch.head, self._commits(step, branch)
+            self.journal.save()
+        if not progress.is_green:
+            return
+        progress.landed = progress.landed or self._has_landed(
+            branch.git, branch.repo.url, branch.upstream_ref, progress, branch.policy
+        )
+        if not progress.landed and branch.head != branch.base:
+            branch.publish()
+            progress.branch = branch.name
+        held = any(not (self.steps[r].landed and self.steps[r].state == PASSED) for r in step.after)
+        progress.state = WAITING if held else PASSED
+
+    def _commits(self, step: Step, branch: Branch) -> str:
+        return " ".join([branch.head, *(self.steps[repo].commit for repo in step.after)])
+
+    def _branch(self, repo: str) -> Branch:
+        home = hashlib.sha256(os.fsencode(self.survey.workspace.common_dir)).hexdigest()[:8]
+        folder = cache_path("plans", f"{self.plan.id}-{home}", quote(repo, safe=""))
+        return Branch(self.repos[repo], self.plan.branch, folder)
+
+    def _provide(self, repo: str) -> Provided:
+        """A checkout of a green step, built, for the steps after it to run against."""
+        if repo not in self._provided:
+            progress = self.steps[repo]
+            policy = self.policy if repo == self.plan.provider else self._branch(repo).policy
+            folder = self.checkouts.enter_context(
+                scratch_worktree(Git(progress.folder), progress.commit)
+            )
+            after = next(step.after for step in self.plan.steps if step.repo == repo)
+            earlier = [self._provide(each) for each in after]
+            environment = (
+                environment_with(earlier, folder) if earlier else environment_for([folder])
+            )
+            commands = configured(policy.settings.get("gates", {}), ("setup", "build"))
+            for gate in run_in_order(commands, folder, environment, self._teller(repo)):
+                if gate.blocks:
+                    raise ShieldError(f"cannot build {repo} in a scratch worktree: {gate.detail}")
+            index = self.survey.index(self.steps[self.plan.provider].commit)
+            self._provided[repo] = Provided(
+                repo, progress.commit, folder, index.repository(repo).packages
+            )
+        return self._provided[repo]
+
+    def _teller(self, repo: str) -> Say:
+        return lambda text: self.say(f"{repo}: {text}")

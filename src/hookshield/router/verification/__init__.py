@@ -1,0 +1,1 @@
+"""The gates that a tier asks for, run on one commit."""

@@ -1,0 +1,103 @@
+"""One gate's result, and running the gates that are a repository's own commands."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from hookshield.engine.secrets import mask
+from hookshield.external import run_command
+from hookshield.git import Git
+from hookshield.router.verification.checkouts import edited_since
+from hookshield.router.words import listed
+
+PASSED, FAILED, SKIPPED, NOT_CONFIGURED = "passed", "failed", "skipped", "not configured"
+COMMAND_GATES = ("build", "tests", "contracts")
+DEFAULT_TIMEOUT = 1800
+_OUTPUT_LINES = 40
+_COULD_NOT_START = (126, 127)
+
+Say = Callable[[str], None]
+
+
+class Gate(NamedTuple):
+    """`lines` are the evidence: the end of a command's output, or the lines that break."""
+
+    name: str
+    state: str
+    detail: str = ""
+    lines: tuple[str, ...] = ()
+
+    @property
+    def blocks(self) -> bool:
+        return self.state in (FAILED, SKIPPED)
+
+    @property
+    def report(self) -> str:
+        row = f"  {self.name:<10} {self.state:<8} {self.detail}".rstrip()
+        return "\n      ".join([row, *self.lines])
+
+
+class Command(NamedTuple):
+    name: str
+    line: str
+    timeout: float
+
+    @classmethod
+    def read(cls, section: Mapping[str, Any], name: str) -> Command | None:
+        """`name: LINE` or `name: {command: LINE, timeout: SECONDS}` in a section of the config."""
+        given = section.get(name)
+        if given is None:
+            return None
+        fields = {"command": given} if isinstance(given, str) else given
+        timeout = fields.get("timeout", section.get("timeout", DEFAULT_TIMEOUT))
+        return cls(name, fields["command"], timeout)
+
+    def run(self, folder: str, environment: Mapping[str, str], stdin: str = "") -> Gate:
+        started = time.monotonic()
+        # One stream, so that an error stays beside the output that led to it.
+        outcome = run_command(
+            f"exec 2>&1\n{self.line}",
+            timeout=self.timeout,
+            cwd=folder,
+            env=environment,
+            stdin=stdin,
+        )
+        if outcome.code == 0:
+            return Gate(self.name, PASSED, f"`{self.line}` in {time.monotonic() - started:.1f} s")
+        if outcome.code is None:
+            fate = f"timed out after {self.timeout:g} s"
+        elif outcome.code in _COULD_NOT_START:
+            fate = "could not start"
+        else:
+            fate = f"exited {outcome.code}"
+        output = (outcome.stdout + outcome.stderr).strip().splitlines()[-_OUTPUT_LINES:]
+        lines = tuple(mask(line[:2000])[:300] for line in output)
+        return Gate(self.name, FAILED, f"`{self.line}` {fate}", lines)
+
+
+def configured(section: Mapping[str, Any], names: Iterable[str]) -> list[Command]:
+    return [command for name in names if (command := Command.read(section, name))]
+
+
+def skipped(commands: Iterable[Command], cause: str) -> list[Gate]:
+    return [Gate(each.name, SKIPPED, f"because {cause} did not pass") for each in commands]
+
+
+def run_in_order(
+    commands: Sequence[Command], folder: str, environment: Mapping[str, str], say: Say
+) -> list[Gate]:
+    """Up to the first that fails. `folder` is a clean checkout, and has to stay that commit."""
+    git, gates = Git(folder), []
+    commit = git.commit("HEAD")
+    for position, command in enumerate(commands):
+        say(f"{command.name}: {command.line}")
+        gate = command.run(folder, environment)
+        if not gate.blocks and (edited := edited_since(git, commit)):
+            detail = f"{listed(edited)} changed while `{command.line}` ran"
+            gate = Gate(gate.name, FAILED, f"{detail}, so what it checked is not the commit")
+        gates.append(gate)
+        if gate.blocks:
+            return gates + skipped(commands[position + 1 :], gate.name)
+    return gates

@@ -1,0 +1,83 @@
+"""Whether a commit is really on the remote, and in production."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+from hookshield.errors import ShieldError
+from hookshield.fleet import urls
+from hookshield.fleet.remote import Network, RemoteError
+from hookshield.git import Git, neutral_environment
+from hookshield.router.verification.gates import (
+    FAILED,
+    NOT_CONFIGURED,
+    PASSED,
+    Command,
+    Gate,
+    skipped,
+)
+
+_SEEN = "refs/hookshield/landed"
+
+
+def confirm_landed(git: Git, gates: Mapping[str, Any], commit: str) -> list[Gate]:
+    """Asks the remote itself: a remote-tracking branch only says what was once pushed."""
+    remote = _on_remote(git, commit)
+    command = Command.read(gates, "landed")
+    if command and remote.blocks:
+        return [remote, *skipped([command], remote.name)]
+    return [remote, in_production(git, gates, commit)]
+
+
+def in_production(git: Git, gates: Mapping[str, Any], commit: str) -> Gate:
+    if command := Command.read(gates, "landed"):
+        return command.run(git.cwd, neutral_environment() | {"SHIELD_COMMIT": commit})
+    return Gate("landed", NOT_CONFIGURED)
+
+
+def merged_as(git: Git, url: str, ref: str, commit: str) -> str | None:
+    """The commit by which a remote branch holds this change: itself, or after a squash the tip."""
+    network = Network.like(git.cwd)
+    options = ("--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules")
+    network.run(network.git(git.cwd), url, "fetch", *options, "--", url, f"+{ref}:{_SEEN}")
+    tip = git.commit(_SEEN)
+    git.run("update-ref", "-d", _SEEN)
+    if git.attempt("merge-base", "--is-ancestor", commit, tip).returncode == 0:
+        return commit
+    merge = git.attempt("merge-tree", "--write-tree", tip, commit)
+    adds_nothing = merge.stdout.decode().strip() == git.text("rev-parse", f"{tip}^{{tree}}")
+    return tip if merge.returncode == 0 and adds_nothing else None
+
+
+def _on_remote(git: Git, commit: str) -> Gate:
+    remote, ref = _destination(git)
+    where = f"{urls.redact(remote)} {ref.removeprefix('refs/heads/')}"
+    network = Network.like(git.cwd)
+    url = git.config(f"remote.{remote}.url") or remote
+    try:
+        listing = network.run(network.git(git.cwd), url, "ls-remote", "--", remote, ref)
+    except RemoteError as error:
+        return Gate("remote", FAILED, f"cannot ask {urls.redact(remote)}: {error.message}")
+    tips = [row.split("\t")[0] for row in listing.splitlines() if row.endswith(f"\t{ref}")]
+    if tips == [commit]:
+        return Gate("remote", PASSED, f"{where} is at {commit[:12]}")
+    found = f"is at {tips[0][:12]}, not {commit[:12]}" if tips else "does not exist"
+    return Gate("remote", FAILED, f"{where} {found}")
+
+
+def _destination(git: Git) -> tuple[str, str]:
+    """Where the current branch is pushed; with none checked out, the remote's default branch."""
+    ref = git.attempt("symbolic-ref", "-q", "HEAD").stdout.decode(errors="replace").strip()
+    branch = ref.removeprefix("refs/heads/")
+    remote = git.config(f"branch.{branch}.remote") if ref else None
+    if remote and remote != ".":
+        return remote, git.config(f"branch.{branch}.merge") or ref
+    if remote := default_remote(git):
+        return remote, ref or "HEAD"
+    raise ShieldError("this repository has no remote", hint="add one with `git remote add`")
+
+
+def default_remote(git: Git) -> str | None:
+    remotes = git.text("remote").split()
+    return "origin" if "origin" in remotes else next(iter(remotes), None)

@@ -1,0 +1,35 @@
+"""The gate that every tier has: the shields, on what the commits introduce."""
+
+from __future__ import annotations
+
+from hookshield.active.at_ref import policy_at
+from hookshield.active.checking import check_range
+from hookshield.engine.findings import Verdict
+from hookshield.engine.git_changes import tree_change
+from hookshield.engine.policy import Policy
+from hookshield.engine.render import place
+from hookshield.engine.snapshots import Stored
+from hookshield.git import Git
+from hookshield.router.verification.gates import FAILED, PASSED, Gate
+from hookshield.router.words import counted
+from hookshield.workspace import Workspace
+
+
+def judge_commits(git: Git, policy: Policy, base: str, commit: str) -> Verdict:
+    return check_range(git, base, commit, tree_change(git, [base], commit), policy)
+
+
+def shields_gate(verdict: Verdict) -> Gate:
+    if not verdict.blocking:
+        advice = f"; {counted(len(verdict.advice), 'finding')} of Class B" if verdict.advice else ""
+        return Gate("shields", PASSED, f"nothing blocks{advice}")
+    lines = (f"{place(f)}: {f.shield}: {f.message} {f.fix}".strip() for f in verdict.blocking)
+    return Gate(
+        "shields", FAILED, f"{counted(len(verdict.blocking), 'finding')} of Class A", tuple(lines)
+    )
+
+
+def policy_before(workspace: Workspace, ref: str, commit: str) -> Policy:
+    """The policy at `ref`, which the change up to `commit` cannot have weakened."""
+    git = Git(workspace.root)
+    return policy_at(workspace, ref, Stored(git, lambda: git.tree(commit)))

@@ -1,0 +1,221 @@
+"""`shield verify`, and what a push asks of the router."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from hookshield.engine.findings import Verdict
+from hookshield.engine.policy import Policy
+from hookshield.git import neutral_environment
+from hookshield.ledger.events import record
+from hookshield.router.approvals import commit_approval
+from hookshield.router.decision import Route, describe_impact
+from hookshield.router.index.records import Impact
+from hookshield.router.plans.drafting import needs_plan
+from hookshield.router.plans.store import Cover, find_cover
+from hookshield.router.routing import route_diff, route_task
+from hookshield.router.rules import tiers
+from hookshield.router.spans import Span, last_pushed
+from hookshield.router.survey import Survey, open_survey
+from hookshield.router.verification.checkouts import environment_for, is_clean_at, scratch_worktree
+from hookshield.router.verification.gates import (
+    COMMAND_GATES,
+    FAILED,
+    NOT_CONFIGURED,
+    PASSED,
+    Command,
+    Gate,
+    Say,
+    configured,
+    run_in_order,
+    skipped,
+)
+from hookshield.router.verification.receipts import Receipt
+from hookshield.router.verification.shields import judge_commits, shields_gate
+from hookshield.router.words import counted, listed
+from hookshield.workspace import Workspace
+
+if TYPE_CHECKING:
+    from hookshield.router.tasks.reading import Task
+
+_LINES_SHOWN = 30
+
+
+class Verification(NamedTuple):
+    commit: str
+    route: Route
+    gates: list[Gate]
+    verdict: Verdict
+
+    @property
+    def passed(self) -> bool:
+        return not any(gate.blocks for gate in self.gates)
+
+    @property
+    def report(self) -> str:
+        outcome = "verified" if self.passed else "not verified"
+        heading = f"{self.commit[:12]} is {outcome} at tier {self.route.tier.name}"
+        return "\n".join([heading, *(gate.report for gate in self.gates)])
+
+    def to_json(self) -> dict[str, Any]:
+        gates = [gate._asdict() for gate in self.gates]
+        return self.route.to_json() | {"commit": self.commit, "passed": self.passed, "gates": gates}
+
+
+def verify(
+    survey: Survey, policy: Policy, span: Span, say: Say, task: Task | None = None
+) -> Verification:
+    """Every gate of the tier. A person's approval is asked only of what is not yet pushed."""
+    verifier = Verifier(survey, policy, span, say, task)
+    unpushed = last_pushed(survey.git, verifier.commit) != verifier.commit
+    return verifier.run(reuse_receipt=False, ask_approval=unpushed)
+
+
+def verify_push(
+    workspace: Workspace, policy: Policy, base: str, commit: str, say: Say = lambda _: None
+) -> Verification:
+    """For pre-push, which runs the shields itself. Commands run only if no receipt covers them."""
+    verifier = Verifier(open_survey(workspace, policy.settings), policy, Span(base, commit), say)
+    return verifier.run(reuse_receipt=True, ask_approval=True, shields=False)
+
+
+class Verifier:
+    def __init__(
+        self, survey: Survey, policy: Policy, span: Span, say: Say, task: Task | None = None
+    ) -> None:
+        assert span.commit, "gates run on a commit"
+        self.survey, self.policy, self.span, self.say = survey, policy, span, say
+        self.commit = span.commit
+        self.section = policy.settings.get("gates", {})
+        self.has_task = task is not None
+        self.verdict = Verdict()
+        settings = policy.settings | {"model": None}  # No model at check time.
+        self.route = (
+            route_task(survey, settings, task, span) if task else route_diff(survey, settings, span)
+        )
+
+    def run(self, *, reuse_receipt: bool, ask_approval: bool, shields: bool = True) -> Verification:
+        """What depends on the range is checked each time; a receipt stands only for commands."""
+        checks: dict[str, Callable[[], Gate]] = {
+            "scan": self._scan,
+            "plan": self._plan,
+            "boundary": self._boundary,
+            **({"shields": self._shields} if shields else {}),
+        }
+        gates = [checks[name]() for name in self.route.tier.gates if name in checks]
+        gates += [self._scope()] if self.has_task else []
+        names = [name for name in self.route.tier.gates if name in COMMAND_GATES]
+        commands = configured(self.section, names)
+        if failed := next((gate.name for gate in gates if gate.blocks), None):
+            gates += skipped(commands, failed)
+        else:
+            gates += self._commands(commands, reuse_receipt)
+        gates += [Gate(name, NOT_CONFIGURED) for name in names if name not in self.section]
+        if ask_approval and self._needs_approval:
+            gates.append(self._approval())
+        result = Verification(self.commit, self.route, gates, self.verdict)
+        record(self.survey.workspace, "verify", tier=self.route.tier.name, passed=result.passed)
+        return result
+
+    def _shields(self) -> Gate:
+        self.verdict = judge_commits(self.survey.git, self.policy, self.span.base, self.commit)
+        return shields_gate(self.verdict)
+
+    @cached_property
+    def _cover(self) -> Cover:
+        return find_cover(self.survey, self.span, self.route)
+
+    def _scan(self) -> Gate:
+        unread = self.route.unread
+        at_stake = any(each.breaking and each.public for each in self.route.contracts)
+        if unread and at_stake:
+            accepted = (
+                self._cover.plan.unreachable if self._cover.plan and not self._cover.gap else ()
+            )
+            if missed := sorted(set(unread) - set(accepted)):
+                detail = (
+                    f"could not read {listed(missed)}: reach it, or approve a plan that says so"
+                )
+                return Gate("scan", FAILED, detail, tuple(f"{n}: {unread[n]}" for n in missed))
+        searched = counted(
+            sum(r.name not in unread for r in self.survey.others), "other repository"
+        )
+        detail = f"{counted(len(self.route.breaks), 'break')} in {searched}"
+        return Gate(
+            "scan", PASSED, detail + (f"; could not read {listed(unread)}" if unread else "")
+        )
+
+    def _plan(self) -> Gate:
+        if not needs_plan(self.route):
+            return Gate("plan", PASSED, "no other repository has to follow")
+        plan, gap, approval, omitted = self._cover
+        if plan and approval:
+            return Gate("plan", PASSED, f"{plan.id}, approved by {approval.by}")
+        return Gate("plan", FAILED, gap, _lines(omitted or self.route.breaks))
+
+    def _boundary(self) -> Gate:
+        broken = [each for each in self.route.local_impacts if each.breaking and each.certain]
+        changed = counted(len(self.route.contracts), "changed contract")
+        if not broken:
+            return Gate("boundary", PASSED, f"{changed}; no use here breaks")
+        if approval := commit_approval(self.survey.workspace, self.commit):
+            return Gate(
+                "boundary", PASSED, f"{approval.by} accepted {counted(len(broken), 'break')}"
+            )
+        detail = f"these lines break: mend them, or have a person run `{self._approve_command}`"
+        return Gate("boundary", FAILED, detail, _lines(broken))
+
+    def _scope(self) -> Gate:
+        if not self.route.strays:
+            return Gate("scope", PASSED, "the diff keeps to its task")
+        lines = tuple(f"{each.path}:{each.line}: {each.message}" for each in self.route.strays)
+        return Gate("scope", FAILED, "the diff goes beyond its task", lines)
+
+    def _commands(self, commands: list[Command], reuse_receipt: bool) -> list[Gate]:
+        git, tier = self.survey.git, self.route.tier
+        tree = git.text("rev-parse", f"{self.commit}^{{tree}}")
+        receipt = Receipt(self.survey.workspace, tree, self.policy)
+        lines = [(each.name, each.line) for each in commands]
+        if reuse_receipt and receipt.covers(tier, lines):
+            return [Gate(name, PASSED, f"`{line}`, by its receipt") for name, line in lines]
+        about = {
+            "SHIELD_COMMIT": self.commit,
+            "SHIELD_BASE": self.span.base,
+            "SHIELD_TIER": tier.name,
+        }
+        if not commands or is_clean_at(git, self.commit):
+            gates = run_in_order(commands, git.cwd, neutral_environment() | about, self.say)
+        else:
+            self.say(
+                f"the work tree is not {self.commit[:12]}, so the gates run in a scratch worktree"
+            )
+            with scratch_worktree(git, self.commit) as folder:
+                commands = configured(self.section, ["setup"]) + commands
+                gates = run_in_order(commands, folder, environment_for([folder]) | about, self.say)
+        if any(gate.blocks for gate in gates):
+            receipt.discard()
+        else:
+            receipt.keep(tier, lines)
+        return gates
+
+    @property
+    def _needs_approval(self) -> bool:
+        wanted = self.section.get("approval", False)
+        return self.route.tier >= tiers()[wanted] if isinstance(wanted, str) else bool(wanted)
+
+    def _approval(self) -> Gate:
+        if approval := commit_approval(self.survey.workspace, self.commit):
+            return Gate("approval", PASSED, f"by {approval.by}")
+        return Gate("approval", FAILED, f"a person must run `{self._approve_command}`")
+
+    @property
+    def _approve_command(self) -> str:
+        return f"shield approve --commit {self.commit[:12]}"
+
+
+def _lines(impacts: Iterable[Impact]) -> tuple[str, ...]:
+    lines = list(map(describe_impact, impacts))
+    rest = [f"and {len(lines) - _LINES_SHOWN} more"] if len(lines) > _LINES_SHOWN else []
+    return (*lines[:_LINES_SHOWN], *rest)
