@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from hookshield.correction.synthesis.edits import Edit
 from hookshield.correction.synthesis.facts import Move, Path, Step, choices
-from hookshield.correction.synthesis.tree import Node
+from hookshield.correction.synthesis.tree import PARENTHESES, Node, known_kinds
 
 _MAX_DEPTH = 12
 _MAX_CARRIED_DEPTH = 4
@@ -80,11 +80,26 @@ class Column:
 
     @cached_property
     def children(self) -> list[Column]:
+        if self.has_optional_parentheses:
+            path = (*self.path, Step(Move.THROUGH))
+            return [Column(self.examples, [node.bare for node in self.nodes], path, self)]
         deep = len(self.path) >= _MAX_DEPTH or self.carried_depth >= _MAX_CARRIED_DEPTH
         if deep or (len(self.kinds) > 1 and not self._shares_fields):
             return []
         steps = [*self._by_field(), *self._by_position(), *self._merged_statements()]
         return [Column(self.examples, nodes, (*self.path, step), self) for step, nodes in steps]
+
+    @cached_property
+    def has_optional_parentheses(self) -> bool:
+        """As in `not (a == b)`, which is the same mistake as `not a == b`."""
+        parent, bare = self.parent, [node.bare for node in self.nodes]
+        if parent is None or self.path[-1].move is Move.THROUGH or not self.is_touched:
+            return False
+        if len({node.kind for node in bare}) > 1 or not all(node.operators for node in bare):
+            return False
+        is_operand = len(parent.first.parts) == 2 and parent.first is not parent.first.statement
+        has_parentheses = known_kinds(self.first.source.language, (PARENTHESES,))
+        return len(self.kinds) > 1 or bool(is_operand and has_parentheses)
 
     @property
     def _shares_fields(self) -> bool:

@@ -23,6 +23,7 @@ from hookshield.correction.synthesis.interior import CERTAIN, LITERAL
 from hookshield.correction.synthesis.tree import Node
 
 _BEFORE, _AFTER, _LAST_CHILD = Step(Move.BESIDE, -1), Step(Move.BESIDE, 1), Step(Move.NTH, -1)
+_HANDLER = re.compile(r"except|catch|rescue|finally")
 _SCOPE = re.compile(r"function|method|class|lambda|decorated|impl_|module|namespace")
 
 
@@ -83,15 +84,15 @@ def _neighbours(nodes: list[Node]) -> Iterator[Proposal]:
 
 def _ancestors(root: Column) -> Iterator[Proposal]:
     above = [follow(node, Step(Move.ABOVE)) for node in root.nodes]
-    for kind in dict.fromkeys(node.kind for node in above[0] if not node.is_block):
+    for kind in dict.fromkeys(n.kind for n in above[0] if n.has_block or n.kind == "decorator"):
         found = [node for each in above for node in each if node.kind == kind]
         if not all(any(node in found for node in each) for each in above):
             continue
         path = (Step(Move.ABOVE, kind),)
         fact = Fact(path, Test.KIND, (kind,))
         if not _SCOPE.search(kind):
-            prior = -0.5 + 4.0 * _fix_uses_a_name_from(found, root)
-            yield Proposal(fact, prior + 0.1 * kind.endswith("clause"), len(above) - 1)
+            prior = 2.0 if _HANDLER.search(kind) else -1.0
+            yield Proposal(fact, prior + 4.0 * _fix_uses_a_name_from(found, root), len(above) - 1)
             continue
         yield Proposal(fact, -4.0, len(above) - 1)
         for token in found[0].operators:

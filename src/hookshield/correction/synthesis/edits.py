@@ -144,24 +144,28 @@ class Diff:
         changed = 0
         whole = False
         for olds, news in hunks:
+            if len(olds) == 1 < len(news) and _is_clause(olds[0]):
+                inner.append(Edit(self, olds[0], news[0], landing=news))
+                continue
             one_to_one = len(olds) == len(news) and all(n.is_named for n in (*olds, *news))
             pairs = list(zip(olds, news, strict=True)) if one_to_one else _pair_up(olds, news)
             for left, right in pairs:
                 found = list(self._compare(left, right, spill, depth + 1))
                 inner += found
-                changed += bool(found) and not left.is_block
+                changed += bool(found)
             gone = [node for node in olds if node not in dict(pairs)]
-            come = len(news) - len(pairs)
-            if len(gone) == 1 and not come and gone[0].is_named and _is_clause(gone[0]):
+            if gone and len(news) == len(pairs) and all(map(_is_clause, gone)):
                 inner.append(Edit(self, gone[0], None, landing=spill))
-            elif gone or come:
+            elif gone or len(news) > len(pairs):
                 whole = True
-                if len(olds) == 1 and news and _is_clause(olds[0]):
-                    inner.append(Edit(self, olds[0], news[0], landing=news))
-        if whole or (changed > 1 and not old.has_block):
-            yield (edit := Edit(self, old, new))
-            if not old.has_block and any(part.removed - edit.removed for part in inner):
-                return  # code moved from one part to another, so they make no sense apart
+        if whole or changed > 1:
+            edit = Edit(self, old, new)
+            # Code that moved from one part to another makes no sense in either alone.
+            moved = len(inner) < 10 and any(_has_moved(part, edit) for part in inner)
+            if whole or moved or not old.has_block:
+                yield edit
+            if moved:
+                return
         yield from inner
 
     def _compare_statements(
@@ -227,6 +231,11 @@ def _pair_up(olds: list[Node], news: list[Node]) -> list[tuple[Node, Node]]:
     return sorted(pairs.items(), key=lambda pair: pair[0].span)
 
 
+def _has_moved(part: Edit, whole: Edit) -> bool:
+    words = [word for word in part.removed if word not in _NOISE]
+    return bool(words) and 2 * sum(word not in whole.removed for word in words) >= len(words)
+
+
 def _heading(node: Node) -> str:
     return node.text.partition("\n")[0]
 
@@ -252,7 +261,9 @@ def _is_wrapping(old: Node, new: Node) -> bool:
 def _is_clause(node: Node) -> bool:
     """An optional part of a construct, such as an `else` or a type, and not an item of a list."""
     parent = node.parent
-    return bool(parent and parent.fields and not parent.is_bracketed and not node.is_atom)
+    if parent is None or parent.is_bracketed or node.is_atom or not node.is_named:
+        return False
+    return bool(parent.fields) and (node.has_block or not node.parts[0].is_named)
 
 
 def _nearest_name(node: Node) -> str | None:

@@ -9,6 +9,8 @@ from hookshield.correction.synthesis.edits import Diff
 from hookshield.correction.synthesis.records import Rule
 from hookshield.correction.synthesis.tree import Node, Source
 
+Change = tuple[tuple[int, int], str]  # a span of a text, and what to put in its place
+
 
 def bad_example(match: Node, detector: Rule) -> tuple[str, Node]:
     """The least code around `match` on which the rule fires, and the node that it was cut from."""
@@ -62,7 +64,7 @@ def _spare(top: Node, keep: set[Node], near: set[Node | None]) -> Iterator[Node]
         stack += [child for child in wanted if "\n" in child.text]
 
 
-def cut(top: Node, replacements: Iterable[tuple[tuple[int, int], str]]) -> str:
+def cut(top: Node, replacements: Iterable[Change]) -> str:
     """The text of `top`, with some spans replaced, moved to the left margin."""
     text = top.source.text
     start, end = top.span

@@ -14,6 +14,7 @@ class Move(Enum):
     FIELD = "the child in the field `arg`"
     NTH = "child number `arg`, from 1; from the end if negative"
     SOME = "any child or token; `arg` keeps two such steps apart"
+    THROUGH = "what is in its parentheses, or itself if it has none"
     UP = "the parent"
     ABOVE = "any ancestor; `arg` keeps two such steps apart"
     BESIDE = "the sibling before (-1) or after (1)"
@@ -42,7 +43,7 @@ class Step(NamedTuple):
 
 Path = tuple[Step, ...]
 UP = Step(Move.UP)
-DOWNWARDS = (Move.FIELD, Move.NTH, Move.SOME)
+DOWNWARDS = (Move.FIELD, Move.NTH, Move.SOME, Move.THROUGH)
 
 
 class Fact(NamedTuple):
@@ -94,6 +95,8 @@ def follow(node: Node, step: Step) -> list[Node]:
             found = [node.children[index]] if abs(step.arg) <= len(node.children) else []
         case Move.SOME:
             found = node.parts
+        case Move.THROUGH:
+            found = [node.bare]
         case Move.UP:
             found = [node.parent]
         case Move.ABOVE:

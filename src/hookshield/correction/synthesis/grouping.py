@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from math import log
 from typing import NamedTuple
 
@@ -27,15 +28,17 @@ def shared_edits(fixes: Sequence[Sequence[Edit]]) -> list[Group]:
     seeds = {edit.signature: edit for fix in sorted(fixes, key=len)[:2] for edit in reversed(fix)}
     groups: dict[tuple[Edit, ...], Group] = {}
     for seed in sorted(seeds.values(), key=lambda edit: edit.size)[:_MAX_SEEDS]:
-        picked = tuple(
-            max(fix, key=lambda edit: likeness(seed.signature, edit.signature)) for fix in fixes
-        )
+        picked = tuple(max(fix, key=partial(_resemblance, seed)) for fix in fixes)
         shared = frozenset.intersection(*(edit.signature for edit in picked))
         if picked not in groups and _is_telling(shared, picked):
             repeats = [e for fix in fixes for e in fix if e not in picked and _repeats(e, picked)]
             edits = (*picked, *repeats)[: max(_MAX_EXAMPLES, len(picked))]
             groups[picked] = Group(edits, _score(picked, shared) + log(1 + len(repeats)) / 2)
     return sorted(groups.values(), key=lambda group: -group.score)
+
+
+def _resemblance(one: Edit, other: Edit) -> float:
+    return likeness(one.signature, other.signature) + 0.1 * (one.old.kind == other.old.kind)
 
 
 def _repeats(edit: Edit, picked: Sequence[Edit]) -> bool:

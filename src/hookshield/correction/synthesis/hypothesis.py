@@ -14,6 +14,7 @@ from hookshield.correction.synthesis.patterns import Pattern
 from hookshield.correction.synthesis.records import Rule
 from hookshield.correction.synthesis.rewriting import derive_rewrite
 from hookshield.correction.synthesis.selection import Selector
+from hookshield.correction.synthesis.sketch import Sketch
 from hookshield.correction.synthesis.structure import Structure
 from hookshield.correction.synthesis.tree import Node
 from hookshield.correction.synthesis.wording import describe, quote
@@ -29,9 +30,7 @@ class Hypothesis:
 
     @cached_property
     def description(self) -> str:
-        if self._readable:
-            return describe(self.pattern.text, self.pattern.names, self.pattern.rest)
-        return describe(None, {}, self.facts)
+        return describe(Sketch(self.root, self.facts, self.pattern.names))
 
     @cached_property
     def detector(self) -> Rule:
@@ -76,40 +75,46 @@ class Hypothesis:
 
 def hypothesise(examples: Sequence[Example], case: Case) -> Hypothesis:
     # Copies of one line are one witness, not several.
-    distinct = {(e.node.key, e.node.parent and e.node.parent.key[:200]): e for e in examples[::-1]}
+    distinct = {_identity(example.node): example for example in reversed(examples)}
     root = Column([example for example in examples if example in distinct.values()])
     interior = propose_interior(root)
     selector = Selector(root, [*interior, *propose_context(root, interior)], case.background)
     selector.settle()
-    selector.exclude(_innocents(root, case))
+    selector.exclude(_fixed_code(root), by_text=False)
+    selector.exclude([n for s in case.good for k in root.kinds for n in s.of_kind(k)], by_text=True)
     if _is_vague(root, selector.facts):
         selector.anchor()
     return Hypothesis(root, selector.facts, case)
 
 
-def _innocents(root: Column, case: Case) -> list[Node]:
-    """The fixed code, and the good examples."""
+def _identity(node: Node) -> object:
+    """Short statements are alike without being copies."""
+    statement = node.statement.key
+    return (node.key, statement) if len(statement.split()) > 12 else node
+
+
+def _fixed_code(root: Column) -> list[Node]:
     found = []
     for node, edit in root.fixed:
-        if twin := edit.diff.twins.get(node):
+        if twin := edit.new if node is edit.old else edit.diff.twins.get(node):
             found.append(twin)
         if node in edit.carried:
             found += [n for top in edit.landing for n in top.walk() if n.key == node.key]
-    return found + [n for source in case.good for kind in root.kinds for n in source.of_kind(kind)]
+    return found
 
 
 def _is_vague(root: Column, facts: Sequence[Fact]) -> bool:
     """Whether it names only a construct that all code is made of, such as a call or a name."""
-    if any(node.is_name for node in root.nodes):
+    if any(node.is_atom and node is not node.statement for node in root.nodes):
         return not any(fact.test in (Test.TEXT, Test.REGEX, Test.EITHER) for fact in facts)
     plain = {c.path for c in root.walk() if c.first.is_arguments or c.first.is_block}
     plain |= {c.path for c in root.walk() if c.first.is_name or c.first.is_called}
     if any(_is_telling(fact, plain) for fact in facts):
         return False
-    if not root.is_touched or root.first.callee or root.first.is_atom or root.first.is_arguments:
+    if not root.fixed or root.first.callee or root.first.is_atom or root.first.is_arguments:
         return True
     changes_form = all(edit.new is None or edit.new.kind != n.kind for n, edit in root.fixed)
-    return len(facts) == 1 and not changes_form
+    return len(facts) == 1 and not (root.is_touched and changes_form)
 
 
 def _is_telling(fact: Fact, plain: set[Path]) -> bool:

@@ -42,6 +42,8 @@ def propose_interior(root: Column) -> list[Proposal]:
 
 
 def _about(column: Column) -> Iterator[Proposal]:
+    if column.has_optional_parentheses:
+        return
     yield from _kind(column)
     if all(node.is_atom for node in column.nodes):
         yield from _changed_text(column) if column.is_touched else _carried_text(column)
@@ -70,7 +72,8 @@ def _offer(column: Column, test: Test, value: object, prior: float, distinct: in
     support = []
     each = column.parent if test in (Test.KIND, Test.TEXT, Test.REGEX) else column
     while each:
-        support.append(Fact(each.path, Test.KIND, each.kinds))
+        if not each.has_optional_parentheses:
+            support.append(Fact(each.path, Test.KIND, each.kinds))
         each = each.parent
     fact = Fact(column.path, test, value)
     return Proposal(fact, prior, len(column.nodes) - distinct, tuple(reversed(support)))
@@ -182,11 +185,15 @@ def _changed_text(column: Column) -> Iterator[Proposal]:
 def _changed_string(column: Column, texts: tuple[str, ...]) -> Iterator[Proposal]:
     words = [set(re.findall(r"[^\W\d]\w*", node.text)) for node, _ in column.fixed]
     lost = [each & set(edit.removed) for each, (_, edit) in zip(words, column.fixed, strict=True)]
-    survives = any(each != gone for each, gone in zip(words, lost, strict=True))
+    survives = words != lost
     if len(texts) == 1:
         yield _offer(column, Test.TEXT, texts, -4.0 if survives else CERTAIN)
     if (survives or len(texts) > 1) and (shared := set.intersection(*lost)):
-        yield _offer(column, Test.REGEX, rf"\b{max(sorted(shared), key=len)}\b", CERTAIN)
+        word = max(sorted(shared), key=len)
+        if all(node.text.startswith(word) for node in column.nodes):
+            yield _offer(column, Test.REGEX, rf"^{word}\b", CERTAIN)  # a prefix, as in u"text"
+        elif len(word) > 1:
+            yield _offer(column, Test.REGEX, rf"\b{word}\b", CERTAIN)
     unquoted = all(
         any(
             new.is_name and new.text == node.text[1:-1]
@@ -266,7 +273,7 @@ def _common_stem(names: Sequence[str]) -> str | None:
 
 
 def _may_repeat(node: Node) -> bool:
-    return not (node.is_called or node.is_arguments) and (node.is_name or not node.is_atom)
+    return not (node.is_called or node.is_arguments)
 
 
 def _pairs(root: Column) -> list[tuple[Column, Column]]:
@@ -276,8 +283,14 @@ def _pairs(root: Column) -> list[tuple[Column, Column]]:
         (left, right)
         for left, right in combinations(columns, 2)
         if right.path[: len(left.path)] != left.path
+        and not _is_one_literal(left)
         and all(step.move is not Move.SOME for step in (*left.path, *right.path))
     ]
+
+
+def _is_one_literal(column: Column) -> bool:
+    literals = all(node.is_atom and not node.is_name for node in column.nodes)
+    return literals and len({node.key for node in column.nodes}) == 1
 
 
 def _equal_in(left: Column, right: Column) -> set[int]:

@@ -5,10 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from hookshield.correction.synthesis.columns import Column
-from hookshield.correction.synthesis.examples import cut
+from hookshield.correction.synthesis.examples import Change, cut
 from hookshield.correction.synthesis.facts import DOWNWARDS, Fact, Move, Path, Test
 from hookshield.correction.synthesis.records import Rule
-from hookshield.correction.synthesis.structure import Structure, conjoin, fresh_name, name_copies
+from hookshield.correction.synthesis.structure import (
+    Structure,
+    any_of,
+    conjoin,
+    fresh_name,
+    name_copies,
+)
 from hookshield.correction.synthesis.tree import Node
 
 _MAX_CONTEXT = 200
@@ -28,14 +34,14 @@ class Pattern:
         self.names: dict[Path, str] = {}
         self.holes: dict[str, Column] = {}
         self._copies = name_copies(facts, {})
-        self._holes: list[tuple[tuple[int, int], str]] = []
-        self.text = cut(root.first, self._holes) if self._outline(root) else None
-        if self.text is None or not self.text.strip("$ABCDEFGH"):
+        self._changes: list[Change] = []
+        self._parentheses: list[Change] = []  # these make the other spelling
+        self.text = cut(root.first, self._changes) if self._outline(root) else None
+        if self.text is None or self.text in self.holes:
             self.text, self.rest, self.names, self.holes = None, list(facts), {}, {}
         for fact in facts:
-            if fact.test is Test.REGEX and not fact.value and fact.path in self.names:
-                self.rest.remove(fact)
-            if fact.test is Test.SAME and {fact.path, fact.value} <= set(self.names):
+            is_there = fact.test is Test.REGEX and not fact.value and fact.path in self.names
+            if is_there or (fact.test is Test.SAME and {fact.path, fact.value} <= set(self.names)):
                 self.rest.remove(fact)
 
     def detectors(self) -> Iterator[Rule]:
@@ -43,13 +49,15 @@ class Pattern:
         if self.text is None:
             return
         node = self.root.first
-        yield self._detector(self.text)
+        spellings = [self._changes, *[self._changes + self._parentheses] * bool(self._parentheses)]
+        yield self._detector([cut(node, changes) for changes in spellings])
         for around in list(node.lineage())[:4]:
-            context = cut(around, [*self._holes, *_simplifications(around, node)])
-            if len(context) <= _MAX_CONTEXT + len(self.text):
-                yield self._detector({"context": context, "selector": node.kind})
+            blanks = list(_simplifications(around, node))
+            contexts = [cut(around, changes + blanks) for changes in spellings]
+            if len(contexts[0]) <= _MAX_CONTEXT + len(self.text):
+                yield self._detector([{"context": c, "selector": node.kind} for c in contexts])
 
-    def _detector(self, pattern: object) -> Rule:
+    def _detector(self, patterns: Sequence[object]) -> Rule:
         structure = Structure(self.root.first.source.language, self.names)
         rest, constraints = list(self.rest), {}
         for path, name in self.names.items():
@@ -58,7 +66,7 @@ class Pattern:
                 rest = [fact for fact in rest if fact not in under]
                 relative = [fact._replace(path=fact.path[len(path) :]) for fact in under]
                 constraints[name[1:]] = structure.rule(relative)
-        rule = conjoin([{"pattern": pattern}, structure.rule(rest)])
+        rule = conjoin([any_of([{"pattern": each} for each in patterns]), structure.rule(rest)])
         return {"rule": rule, "constraints": constraints} if constraints else {"rule": rule}
 
     def _about(self, column: Column, test: Test) -> list[Fact]:
@@ -70,6 +78,13 @@ class Pattern:
     def _outline(self, column: Column) -> bool:
         """Write `column` out as code, if the facts allow just one way."""
         node = column.first
+        if column.has_optional_parentheses:
+            start, end = node.span
+            added = [((start, start), "("), ((end, end), ")")]
+            removed = [((start, node.bare.span[0]), ""), ((node.bare.span[1], end), "")]
+            if outlined := self._outline(column.children[0]):
+                self._parentheses += added if node.bare is node else removed
+            return outlined
         if len(column.kinds) > 1 or column.path in self._copies:
             return False
         if node.is_atom:
@@ -112,7 +127,7 @@ class Pattern:
         name = name or "$$" * many + fresh_name([*self._copies.values(), *self.holes])
         self.names[column.path] = name
         self.holes.setdefault(name, column)
-        self._holes.append((span, name))
+        self._changes.append((span, name))
 
 
 def _is_list(node: Node) -> bool:
@@ -125,7 +140,7 @@ def _needs_brackets(node: Node) -> bool:
     return node.is_bracketed and listlike and "generator" not in node.kind
 
 
-def _simplifications(around: Node, focus: Node) -> Iterator[tuple[tuple[int, int], str]]:
+def _simplifications(around: Node, focus: Node) -> Iterator[Change]:
     """Blank out the code between `around` and `focus`, which is only there to be parsed."""
     for node in focus.lineage():
         if node is around or node.parent is None:

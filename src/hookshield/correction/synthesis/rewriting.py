@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from hookshield.correction.synthesis.columns import Column
-from hookshield.correction.synthesis.examples import cut
+from hookshield.correction.synthesis.examples import Change, cut
 from hookshield.correction.synthesis.facts import Fact, Test
 from hookshield.correction.synthesis.patterns import Pattern
 from hookshield.correction.synthesis.tree import Node, normalise
@@ -43,7 +43,7 @@ def _fill(template: str, pattern: Pattern, index: int) -> str:
     return _METAVARIABLE.sub(lambda m: _filling(m[0], pattern.holes[m[0]], index), template)
 
 
-def _holes(new: Node, fillings: dict[str, str]) -> Iterator[tuple[tuple[int, int], str]]:
+def _holes(new: Node, fillings: dict[str, str]) -> Iterator[Change]:
     """The stretches of the fixed code that came from a hole."""
     names = {normalise(text): name for name, text in fillings.items() if text}
     if new.key in names:
@@ -63,9 +63,7 @@ def _holes(new: Node, fillings: dict[str, str]) -> Iterator[tuple[tuple[int, int
             at += 1
 
 
-def _is_safe(
-    template: str, pattern: Pattern, new: Node, holes: list[tuple[tuple[int, int], str]]
-) -> bool:
+def _is_safe(template: str, pattern: Pattern, new: Node, holes: list[Change]) -> bool:
     used = set(_METAVARIABLE.findall(template))
     for name, column in pattern.holes.items():
         constant = any(f.path == column.path and _pins_text(f) for f in pattern.facts)

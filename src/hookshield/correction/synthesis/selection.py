@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from math import inf, log
+from math import inf, log, sqrt
 
 from hookshield.correction.synthesis.additions import ANY_PART, label_regex
 from hookshield.correction.synthesis.columns import Column
@@ -27,6 +27,7 @@ from hookshield.correction.synthesis.tree import Node, Source, escape
 _SAMPLE = 300
 _MAX_POOL = 3_000
 _PLAUSIBLE = -3.0  # a shared fact with more gain than this beats an exception
+_FAR_FETCHED = -5.0
 _MAX_EXCEPTIONS = 20
 
 
@@ -59,13 +60,20 @@ class Selector:
             self._take(max(gains, key=lambda row: row[0])[1])
 
     def anchor(self) -> None:
-        """Take the likeliest word, for a hypothesis that says too little without one."""
-        words = [p for p in self.open if p.fact.test is Test.TEXT]
-        if words:
-            self._take(max(words, key=self.gain))
+        """Take the likeliest word or place, for a hypothesis that says too little without one."""
+        options = [
+            p
+            for p in self.open
+            if p.fact.test is Test.TEXT or (_is_context(p.fact) and p.agreement)
+        ]
+        if options and self.gain(best := max(options, key=self.gain)) > _FAR_FETCHED:
+            self._take(best)
 
-    def exclude(self, innocents: Sequence[Node]) -> None:
-        """Add what it takes to stop matching code that is known to be right."""
+    def exclude(self, innocents: Sequence[Node], *, by_text: bool) -> None:
+        """Add what it takes to stop matching code that is known to be right.
+
+        Excusing a mere name or value (`by_text`) heeds a reviewer, but would only memorise a fix.
+        """
         for _ in range(_MAX_EXCEPTIONS):
             matched = [node for node in innocents if holds(self.facts, node)]
             if not matched:
@@ -73,7 +81,7 @@ class Selector:
             node = matched[0]
             shared = [p for p in self.open if not holds([*self.facts, *p.facts], node)]
             best = max(shared, key=self.gain, default=None)
-            exception = next(self._exceptions(node), None)
+            exception = next(self._exceptions(node, by_text), None)
             if best and (exception is None or self.gain(best) > _PLAUSIBLE):
                 self._take(best)
             elif exception:
@@ -89,7 +97,9 @@ class Selector:
         hits, eligible = _count(proposal, _spread(self.pool, _SAMPLE))
         # If it holds of nearly all that is still matched, taking it costs next to nothing.
         is_cheap = hits >= 0.9 * eligible
-        chance = usual if is_cheap else max((hits + 2 * usual) / (eligible + 2), 0.01)
+        nearby = usual if is_cheap else max((hits + 2 * usual) / (eligible + 2), 0.01)
+        # Who made a mistake once has often made it again in that file, so `nearby` runs high.
+        chance = sqrt(nearby * min(usual, nearby))
         # Mistakes are rare, which favours a rule that leaves more of the unchanged code alone.
         narrowing = log((eligible + 2) / (hits + 2))
         crowding = 1.5 * self._context * _is_context(proposal.fact)
@@ -104,9 +114,11 @@ class Selector:
         pinned = {fact.path for fact in self.facts if fact.test is Test.TEXT}
         self.open = [p for p in self.open if p.fact not in self.facts and p.fact.path not in pinned]
 
-    def _exceptions(self, innocent: Node) -> Iterator[Fact]:
+    def _exceptions(self, innocent: Node, by_text: bool) -> Iterator[Fact]:
         """Things true of `innocent` and of no example."""
         for path, traits in _traits(innocent, self.root):
+            if not by_text and traits[0].test is Test.TEXT and not _is_context(traits[0]):
+                continue
             exception = Fact(path, Test.NOT, traits)
             facts = [*self.facts, exception]
             if not holds(facts, innocent) and all(holds(facts, n) for n in self.root.nodes):

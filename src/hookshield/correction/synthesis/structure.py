@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from hookshield.correction.synthesis.facts import Fact, Move, Path, Step, Test, split
 from hookshield.correction.synthesis.records import Rule
-from hookshield.correction.synthesis.tree import escape, known_kinds
+from hookshield.correction.synthesis.tree import PARENTHESES, escape, known_kinds
 
 Names = Mapping[Path, str]
 
@@ -49,7 +49,7 @@ class Structure:
         value = fact.value
         match fact.test:
             case Test.KIND:
-                return [_any([{"kind": kind} for kind in value])]
+                return [any_of([{"kind": kind} for kind in value])]
             case Test.TEXT:
                 return [{"regex": _one_of(escape(t).replace('"', "[\"']") for t in value)}]
             case Test.REGEX:
@@ -59,7 +59,7 @@ class Structure:
                 return [*at_least, {"not": {"has": self._nth(value + 1)}}]
             case Test.EVERY:
                 kinds = [{"kind": kind} for kind in (*value, *_comment_kinds(self.language))]
-                return [{"not": {"has": {"nthChild": "n", "not": _any(kinds)}}}]
+                return [{"not": {"has": {"nthChild": "n", "not": any_of(kinds)}}}]
             case Test.OPERATOR:
                 return [{"has": {"regex": _one_of(escape(t).replace(" ", r"\s+") for t in value)}}]
             case Test.IN_FIELD:
@@ -75,7 +75,7 @@ class Structure:
             case Test.EITHER:
                 # The options' paths start here, so they need names of their own.
                 taken: Names = {(Step(Move.SOME, name),): name for name in self.names.values()}
-                return [_any([Structure(self.language, taken).rule(option) for option in value])]
+                return [any_of([Structure(self.language, taken).rule(option) for option in value])]
 
     def _step(self, step: Step, facts: Sequence[Fact]) -> Rule:
         there = self._node(facts)
@@ -86,6 +86,8 @@ class Structure:
                 return {"has": conjoin([there, self._nth(step.arg)])}
             case Move.SOME:
                 return {"has": there}
+            case Move.THROUGH:
+                return {"any": [there, {"kind": PARENTHESES, "has": there}]}
             case Move.UP:
                 return {"inside": there}
             case Move.ABOVE:
@@ -106,7 +108,7 @@ class Structure:
 
     def _not_a_comment(self) -> Rule:
         kinds = _comment_kinds(self.language)
-        return {"not": _any([{"kind": kind} for kind in kinds])} if kinds else {}
+        return {"not": any_of([{"kind": kind} for kind in kinds])} if kinds else {}
 
 
 def conjoin(rules: Sequence[Rule]) -> Rule:
@@ -123,7 +125,7 @@ def conjoin(rules: Sequence[Rule]) -> Rule:
     return {**merged, "all": extra} if extra else merged
 
 
-def _any(rules: list[Rule]) -> Rule:
+def any_of(rules: list[Rule]) -> Rule:
     return rules[0] if len(rules) == 1 else {"any": rules}
 
 

@@ -23,6 +23,7 @@ _FIELDS = (
     *("consequence", "alternative", "body", "cause", "superclasses", "initializer", "handler"),
     *("pattern", "declarator", "type_arguments"),
 )
+PARENTHESES = "parenthesized_expression"
 _BRACKETS = {"(": ")", "[": "]", "{": "}", "<": ">"}
 _PUNCTUATION = frozenset([*"()[]{},;:.=", "\n", "=>", "->", "::", "|"])
 _WORD = re.compile(r"\w+|\S")
@@ -133,7 +134,9 @@ class Node:
     @cached_property
     def operators(self) -> list[str]:
         """The tokens that tell this node from others of its kind, such as `==` or `async`."""
-        tokens = [part for part in self.parts if not part.is_named and not self.is_bracketed]
+        tokens = [part for part in self.parts if not part.is_named]
+        if self.is_atom or self.is_bracketed:
+            return []
         return [
             " ".join(token.text.split())
             for token in tokens
@@ -206,6 +209,10 @@ class Node:
     @property
     def statement(self) -> Node:
         return next((n for n in self.lineage() if n.parent and n.parent.is_block), self)
+
+    @property
+    def bare(self) -> Node:
+        return self.children[0] if self.kind == PARENTHESES and self.children else self
 
     def sibling(self, offset: int) -> Node | None:
         around = self.parent.children if self.parent and self.is_named else []

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from hookshield.correction.synthesis.additions import SPREAD
 from hookshield.correction.synthesis.facts import Fact, Move, Step, Test, split
 from hookshield.correction.synthesis.interior import LITERAL, QUOTED_NAME
+from hookshield.correction.synthesis.sketch import Sketch
 
 _REGEXES = {
     LITERAL: "is a literal",
@@ -28,21 +29,20 @@ def display(template: str) -> str:
     return re.sub(r"\$([A-Z]+)", r"\1", re.sub(r"\$\$\$[A-Z]*", "...", template))
 
 
-def describe(pattern: str | None, names: dict[tuple[Step, ...], str], facts: Sequence[Fact]) -> str:
-    """`facts` are those that `pattern` does not show. `names` are its metavariables."""
-    rest = list(facts)
-    if pattern:
-        subject = quote(display(pattern), 120)
+def describe(sketch: Sketch) -> str:
+    rest = list(sketch.rest)
+    if sketch.text:
+        subject = quote(sketch.text, 160) + " with no other statement or clause" * sketch.is_closed
     else:
-        kind = next(fact for fact in rest if fact.test is Test.KIND and not fact.path)
-        rest.remove(kind)
-        subject = _kinds(kind.value)
+        forms = next(fact for fact in rest if fact.test is Test.KIND and not fact.path)
+        rest.remove(forms)
+        subject = _kinds(forms.value)
     clauses: list[str] = []
-    for path, name in names.items():
+    for path, name in sketch.names.items():
         under = [f for f in rest if f.path[: len(path)] == path and f.test is not Test.SAME]
         rest = [fact for fact in rest if fact not in under]
-        owner = "the list" if name.startswith("$$$") else name[1:]
-        clauses += _clauses(owner, [f._replace(path=f.path[len(path) :]) for f in under])
+        relative = [fact._replace(path=fact.path[len(path) :]) for fact in under]
+        clauses += _clauses(name.lstrip("$"), relative)
     clauses += _clauses("it", rest)
     return f"{subject}, where {_join(clauses, 'and')}" if clauses else subject
 
@@ -147,6 +147,8 @@ def _noun(step: Step, owner: str) -> str:
             part = f"{_ORDINALS[step.arg - 1] if step.arg > 0 else 'last'} part"
         case Move.SOME:
             part = "item" if step.arg in ("any", "changed") else f"{quote(step.arg)} item"
+        case Move.THROUGH:
+            return owner
         case Move.UP:
             part = "parent"
         case Move.ABOVE:

@@ -1,0 +1,104 @@
+"""Facts as code on a whiteboard. It is only read by people, so it can say more than a pattern."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from hookshield.correction.synthesis.columns import Column
+from hookshield.correction.synthesis.facts import Fact, Move, Path, Test
+from hookshield.correction.synthesis.structure import Names, fresh_name, name_copies
+from hookshield.correction.synthesis.tree import Node
+
+
+class Sketch:
+    """`text` has a letter for each of `names`, and `rest` are the facts that it does not show.
+
+    It uses the letters in `preferred`, so that it agrees with the rule's metavariables.
+    """
+
+    def __init__(self, root: Column, facts: Sequence[Fact], preferred: Names) -> None:
+        self.rest = list(facts)
+        self.names: dict[Path, str] = {}
+        self.is_closed = False  # whether a further statement or clause stops it matching
+        self._facts = facts
+        self._preferred = name_copies(facts, preferred)
+        self._copies = name_copies(facts, {})
+        self.text = self._draw(root)
+        for fact in facts:
+            is_there = fact.test is Test.REGEX and not fact.value and fact.path in self.names
+            if is_there or (fact.test is Test.SAME and {fact.path, fact.value} <= set(self.names)):
+                self.rest.remove(fact)
+
+    def _values(self, column: Column, test: Test) -> list[Fact]:
+        return [fact for fact in self._facts if fact.path == column.path and fact.test is test]
+
+    def _show(self, column: Column, *tests: Test) -> None:
+        self.rest = [f for f in self.rest if f.path != column.path or f.test not in tests]
+
+    def _draw(self, column: Column) -> str | None:
+        if column.has_optional_parentheses:
+            return f"({self._part(column.children[0])})"
+        if texts := self._values(column, Test.TEXT):
+            self._show(column, Test.KIND, Test.TEXT, Test.REGEX)
+            return _alternatives(texts[0].value)
+        node = column.first
+        if node.is_atom or len(column.kinds) > 1 or column.path in self._copies:
+            return None
+        if not self._values(column, Test.KIND):
+            return f"{node.parts[0].text}...{node.parts[-1].text}" if _is_list(node) else None
+        sized = bool(self._values(column, Test.ARITY))
+        self.is_closed |= sized and (node.is_block or node.has_block)
+        self._show(column, Test.KIND, Test.ARITY)
+        if (_is_list(node) or node.is_block) and not sized:
+            return self._list(column)
+        return self._construct(column)
+
+    def _list(self, column: Column) -> str:
+        items: list[str] = []
+        for child in column.children:
+            if any(fact.path[: len(child.path)] == child.path for fact in self._facts):
+                step = child.path[-1]
+                items += ["..."] * (step.move is Move.SOME or (step.arg != 1 and not items))
+                items.append(self._part(child))
+        if not items or column.children[-1].path[-1].arg != -1:
+            items += ["..."] * ("..." not in items)
+        node = column.first
+        inside = ("; " if node.is_block else ", ").join(items)
+        return f"{node.parts[0].text}{inside}{node.parts[-1].text}" if node.is_bracketed else inside
+
+    def _construct(self, column: Column) -> str:
+        node, below = column.first, {child.first: child for child in column.children}
+        operators = [fact.value for fact in self._values(column, Test.OPERATOR)]
+        pieces, at = [], node.span[0]
+        for part in node.parts:
+            text = " ".join(part.text.split())
+            if part.is_named:
+                text = self._part(below[part]) if part in below else "..."
+                if part.field == "condition" and part.is_bracketed and text[0] != "(":
+                    text = f"({text})"
+            elif text in node.operators:
+                text = _alternatives(next((ops for ops in operators if text in ops), ("<op>",)))
+            pieces.append(" " * (part.span[0] > at) + text)
+            at = part.span[1]
+        self._show(column, Test.OPERATOR)
+        return re.sub(r"(?<=[(\[]) |,? (?=[)\]])", "", "".join(pieces))
+
+    def _part(self, column: Column) -> str:
+        if text := self._draw(column):
+            return text
+        if "clause" in column.first.kind and not any(column.path == f.path for f in self._facts):
+            return f"{column.first.key.partition(' ')[0]} ..."
+        taken = [*self._preferred.values(), *self.names.values()]
+        self.names[column.path] = self._preferred.get(column.path) or fresh_name(taken)
+        return self.names[column.path].lstrip("$")
+
+
+def _is_list(node: Node) -> bool:
+    return node.is_bracketed and node.bare is node and not node.fields
+
+
+def _alternatives(texts: Sequence[str]) -> str:
+    if len(texts) == 1:
+        return texts[0]
+    return "<op>" if len(texts) > 6 else f"<{' or '.join(texts)}>"
