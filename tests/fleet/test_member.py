@@ -175,3 +175,12 @@ def test_sync_takes_no_release_that_is_older_or_edited(fleet, clone):
     fleet.git("api", "update-ref", "HEAD", first)
     assert "it is release 1, and 2 was there" in clone.run_here("sync", code=2).stderr
     assert clone.deployed().number == 2
+
+
+def test_a_synced_shield_blocks_and_the_members_config_cannot_lift_it(fleet, clone):
+    clone.write({"new.py": "exec(text)\n"})
+    clone.shield("check")
+    fleet.release(NO_EXEC)
+    clone.run_here("sync")
+    clone.write({".shields/config.yaml": "shields: {no-exec: off}\nexclude: [new.py]\n"})
+    assert ("no-exec", "new.py", 1) in clone.shield("check", "--format", "json", code=1).places

@@ -164,3 +164,19 @@ def test_a_dry_run_changes_nothing(fleet):
     before = fleet.tip("api"), fleet.home.git("for-each-ref")
     assert "Would change: api" in fleet.shield("deploy", "--dry-run").stdout
     assert (fleet.tip("api"), fleet.home.git("for-each-ref")) == before
+
+
+@pytest.mark.parametrize(
+    ("files", "cause"),
+    [
+        ({FILE: NO_EVAL.replace("[eval(text)]", "[safe(text)]")}, "no-eval fails bad example 1"),
+        ({FILE: NO_EVAL.replace("python", "pyton")}, "could not load this release"),
+        ({"settings.yaml": "packs: [securty]"}, "there is no pack 'securty'"),
+        ({FILE: NO_EVAL, "settings.yaml": "shields: {no-evil: B}"}, "did you mean 'no-eval'"),
+    ],
+)
+def test_what_would_break_in_members_is_never_released(fleet, files, cause):
+    fleet.home.write(files)
+    fleet.approve()
+    assert cause in fleet.shield("deploy", code=2).stderr
+    assert fleet.shield("status", "--format", "json", code=1).json["release"] is None

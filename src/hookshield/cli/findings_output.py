@@ -35,14 +35,14 @@ def print_findings(verdict: Verdict, output_format: str, scope: str) -> None:
 
 def as_json(verdict: Verdict) -> dict[str, Any]:
     return {
-        "findings": [_finding_json(finding) for finding in verdict.findings],
-        "waived": [_finding_json(f) | {"reason": f.waiver} for f in verdict.waived],
-        "shadow": [_finding_json(finding) for finding in verdict.shadow],
+        "findings": [finding_json(finding) for finding in verdict.findings],
+        "waived": [finding_json(f) | {"reason": f.waiver} for f in verdict.waived],
+        "shadow": [finding_json(finding) for finding in verdict.shadow],
         "notes": verdict.notes,
     }
 
 
-def _finding_json(finding: Finding) -> dict[str, Any]:
+def finding_json(finding: Finding) -> dict[str, Any]:
     optional = {
         "why": finding.why,
         "fix": finding.fix,

@@ -8,6 +8,7 @@ from typing import TypeVar
 
 import click
 
+from hookshield.active.vetting import vet
 from hookshield.cli.fleet_output import Reach, as_json, count, reach_options, tally
 from hookshield.cli.output import format_option, print_json, print_table, progress
 from hookshield.fleet import commits
@@ -17,6 +18,7 @@ from hookshield.fleet.remote import Network
 from hookshield.fleet.rollout import Rollout
 from hookshield.fleet.survey import CURRENT, PENDING, Standing
 from hookshield.git import Git
+from hookshield.ledger.events import record
 
 _Command = TypeVar("_Command", bound=Callable[..., object])
 
@@ -37,7 +39,7 @@ def ship(recipe: Recipe, reach: Reach, dry_run: bool, prepare: bool, output_form
     policy = Policy.require()
     repos = reach.select(policy.registry)
     network = Network.like(policy.root, reach.timeout)
-    made = cut(policy, recipe, network, record=not dry_run)
+    made = cut(policy, recipe, network, vet=vet, record=not dry_run)
     notes = policy.reopened().left_behind()
     if output_format == "text":
         _print_release(made, dry_run, notes)
@@ -46,6 +48,9 @@ def ship(recipe: Recipe, reach: Reach, dry_run: bool, prepare: bool, output_form
     with progress(f"Release {made.release.number}") as report:
         standings = [] if prepare else rollout.run(repos, reach.jobs, report)
     failures = [x for x in standings if x.state not in (CURRENT, PENDING) and x.detail]
+    if not dry_run and (sent := sum(each.changed for each in standings)):
+        ids = made.release.shield_ids
+        record(policy.workspace, "deploy", release=made.release.number, shields=ids, repos=sent)
     if output_format == "json":
         about = {"release": made.release.number, "new": made.is_new, "dry_run": dry_run}
         listed = [as_json(each, "changed") for each in standings]
@@ -57,7 +62,7 @@ def ship(recipe: Recipe, reach: Reach, dry_run: bool, prepare: bool, output_form
 
 def _print_release(made: Cut, dry_run: bool, notes: Sequence[str]) -> None:
     release = made.release
-    shields = count(sum(item.subject.kind == "shield" for item in release.items), "shield")
+    shields = count(len(release.shield_ids), "shield")
     if made.is_new:
         click.secho(
             f"Release {release.number} {'would have' if dry_run else 'has'} {shields}.", bold=True

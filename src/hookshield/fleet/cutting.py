@@ -15,11 +15,8 @@ from hookshield.fleet.history import Overtaken
 from hookshield.fleet.policy import EDITED, REMOVED, Pending, Policy
 from hookshield.fleet.release import (
     OLDEST_READER,
-    DamagedRelease,
     Release,
-    check_signatures,
     make_item,
-    parse_release,
 )
 from hookshield.fleet.remote import Network
 
@@ -34,9 +31,17 @@ class Cut(NamedTuple):
 
 
 Recipe = Callable[[Policy], Release]
+Vetting = Callable[[Release, Release], None]  # Given a new release and the one before.
 
 
-def cut(policy: Policy, recipe: Recipe, network: Network, *, record: bool = True) -> Cut:
+def cut(
+    policy: Policy,
+    recipe: Recipe,
+    network: Network,
+    *,
+    vet: Vetting | None = None,
+    record: bool = True,
+) -> Cut:
     """The release that `recipe` describes: the latest if it is that already, or else the next."""
     policy.history.refresh(network)
     for remaining in reversed(range(_TRIES)):
@@ -47,7 +52,8 @@ def cut(policy: Policy, recipe: Recipe, network: Network, *, record: bool = True
             before = policy.history.release(latest.number - 1) if latest.number > 1 else _NOTHING
             return Cut(latest, changes_between(before, latest), is_new=False)
         release = wanted._replace(number=latest.number + 1)
-        _check_as_a_member_would(release)
+        if vet:
+            vet(release, latest)
         changes = changes_between(latest, release)
         try:
             if record:
@@ -216,10 +222,3 @@ def _refuse_unapproved(policy: Policy, changed: list[Pending]) -> None:
             "nothing was deployed, because of changes that nobody has approved:" + "".join(lines),
             hint="have a reviewer approve each, or undo it",
         )
-
-
-def _check_as_a_member_would(release: Release) -> None:
-    try:
-        check_signatures(parse_release(release.files()))
-    except DamagedRelease as error:
-        raise ShieldError(f"members would refuse this release: {error.message}") from None

@@ -61,6 +61,10 @@ class Release(NamedTuple):
     tags: tuple[str, ...] = ()  # In a member's copy, the tags that selected its shields.
     branch: str | None = None  # In a member's copy, where it goes if not to the default branch.
 
+    @property
+    def shield_ids(self) -> list[str]:
+        return [item.subject.id for item in self.items if item.subject.kind == SHIELD]
+
     def for_member(self, tags: Collection[str], branch: str | None) -> Release:
         """The copy for one repository: without what targets others, or only deploying needs."""
         aimed_at = {tag for item in self.items for tag in item.tags}

@@ -3,6 +3,7 @@ from typing import Any
 
 import click
 
+from hookshield.cli import fleet_scan
 from hookshield.cli.fleet_output import Reach, count, reach_options, split_commas, tally
 from hookshield.cli.output import format_option, print_json, print_table, progress
 from hookshield.errors import ShieldError
@@ -23,6 +24,9 @@ from hookshield.workspace import Workspace
 @click.group("fleet")
 def command() -> None:
     """Set up and look after a fleet of repositories."""
+
+
+command.add_command(fleet_scan.command)
 
 
 @command.command()
