@@ -144,3 +144,35 @@ def _merged(entries: list[Entry], wanted: Entry) -> list[Entry]:
         if commands and not _others_in(entry):
             return [*entries[:at], wanted, *entries[at + 1 :]]
     return [*(kept for entry in entries for kept in _others_in(entry)), wanted]
+
+
+def is_installation(name: str, old: str | None, new: str | None) -> bool:
+    """Whether the file `name` gained our hooks, and nothing else that bears on hooks."""
+    for client in CLIENTS.values():
+        if client.settings == name and new is not None:
+            try:
+                return hook_settings(name, with_hooks(client, old)) == hook_settings(name, new)
+            except ShieldError:
+                return False
+    return False
+
+
+def hook_settings(name: str, text: str | None) -> object:
+    """The part of a client's settings that decides which hooks run, for comparing two versions."""
+    try:
+        if name.lower().endswith(".toml"):
+            import tomli
+
+            value = tomli.loads(text or "")
+        else:
+            value = JsonSettings(name, text, comments=name == CLIENTS["gemini"].settings).value
+    except (ShieldError, ValueError, RecursionError):
+        return text
+    # `env` can change which `shield` is found, and Codex has a switch among its `features`.
+    groups = [value, *(value.get(key) for key in ("env", "features", "tools"))]
+    return [
+        {k: v for k, v in group.items() if "hook" in k.lower() or k == "PATH"}
+        if isinstance(group, dict)
+        else {}
+        for group in groups
+    ]

@@ -8,6 +8,8 @@ if TYPE_CHECKING:
 
     Json = dict[str, Any]
 
+MAX_CHARACTERS = 8900  # clients cut longer texts
+
 # Moments in an agent's session.
 START = "start"
 PROMPT = "prompt"
@@ -27,7 +29,18 @@ SHELL = "shell"
 class Event:
     """One call of the hook. `moment` and `tool` are empty where we have no business."""
 
-    __slots__ = ("arguments", "call", "client", "cwd", "moment", "session", "tool", "turn", "via")
+    __slots__ = (
+        "arguments",
+        "call",
+        "client",
+        "cwd",
+        "moment",
+        "prompt",
+        "session",
+        "tool",
+        "turn",
+        "via",
+    )
 
     def __init__(
         self,
@@ -40,6 +53,7 @@ class Event:
         arguments: Any = None,
         turn: object = None,
         call: object = None,
+        prompt: object = None,
         via: str = "",
     ) -> None:
         self.client = client
@@ -49,9 +63,15 @@ class Event:
         self.session = str(session or "unnamed")
         self.turn = str(turn or "")
         self.call = str(call or "")
+        self.prompt = str(prompt or "")
         self.cwd = str(cwd or ".")
         self.tool = tool
         self.arguments = arguments
+
+    @property
+    def is_heard_at_stop(self) -> bool:
+        """`opencode run` exits without waiting for our answer to the end of its turn."""
+        return self.client != "opencode"
 
     def text(self, *names: str) -> str:
         """The tool's argument that goes by one of `names`. A bare string is the only argument."""

@@ -197,3 +197,13 @@ def _script(command: Command) -> str:
     if options.operands:
         return options.operands[0] if options.has("-c") else ""
     return command.stdin
+
+
+class ShellLine:
+    """What a `shell` check judges. `root` is the work tree, or None in a shield's example."""
+
+    __slots__ = ("commands", "root")
+
+    def __init__(self, text: str, cwd: str = os.sep, root: str | None = None) -> None:
+        self.commands = commands_in(text, cwd)
+        self.root = root

@@ -38,6 +38,7 @@ def read(payload: Json) -> Event:
         session=payload.get("session_id"),
         turn=payload.get("prompt_id"),
         call=payload.get("tool_use_id") or payload.get("timestamp"),
+        prompt=payload.get("prompt"),
         cwd=payload.get("cwd"),
         tool=events.PATCH if from_copilot and tool and isinstance(arguments, str) else tool,
         arguments=arguments,

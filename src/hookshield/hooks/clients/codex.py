@@ -21,8 +21,10 @@ def read(payload: Json) -> Event:
         "codex",
         claude.MOMENTS.get(payload.get("hook_event_name", ""), ""),
         session=payload.get("session_id"),
-        turn=payload.get("turn_id"),
+        # A subagent's turns lie within the session's own.
+        turn=None if payload.get("agent_id") else payload.get("turn_id"),
         call=payload.get("tool_use_id"),
+        prompt=payload.get("prompt"),
         cwd=payload.get("cwd"),
         tool=_TOOLS.get(payload.get("tool_name", ""), "") if on_this_machine else "",
         arguments=payload.get("tool_input"),

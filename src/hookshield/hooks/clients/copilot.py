@@ -41,6 +41,7 @@ def read(payload: Json) -> Event:
         next((moment for key, moment in _MOMENT_BY_KEY.items() if key in payload), ""),
         session=payload["sessionId"],
         call=payload.get("timestamp"),
+        prompt=payload.get("prompt"),
         cwd=payload.get("cwd"),
         tool=_TOOLS.get(name, ""),
         arguments=arguments,

@@ -24,6 +24,7 @@ def read(payload: Json) -> Event:
         _MOMENTS[payload["hook_event_name"]],
         session=payload.get("session_id"),
         call=payload.get("timestamp"),
+        prompt=payload.get("prompt"),
         cwd=payload.get("cwd"),
         tool=_TOOLS.get(payload.get("tool_name", ""), ""),
         arguments=payload.get("tool_input"),

@@ -33,6 +33,7 @@ def read(payload: Json) -> Event:
         _MOMENTS.get(announced.get("type") or payload["hook"], ""),
         session=about.get("sessionID"),
         call=about.get("callID"),
+        prompt=payload.get("prompt"),
         cwd=payload.get("directory"),
         tool=_TOOLS.get(about.get("tool", ""), ""),
         arguments=about.get("args") or (payload.get("output") or {}).get("args"),

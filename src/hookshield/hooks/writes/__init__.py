@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from hookshield.files import decode, read_bytes
+from hookshield.files import read_text
 from hookshield.hooks import events
 
 TYPE_CHECKING = False
@@ -39,7 +39,7 @@ class Write:
 
 
 def text_on_disk(path: str) -> str | None:
-    return decode(read_bytes(path)) if os.path.isfile(path) else None
+    return read_text(path) if os.path.isfile(path) and os.access(path, os.R_OK) else None
 
 
 def absolute(cwd: str, path: str) -> str:

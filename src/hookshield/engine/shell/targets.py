@@ -1,0 +1,65 @@
+"""The files that a command plainly changes. What a script or a build does is beyond this."""
+
+from __future__ import annotations
+
+import os
+
+from hookshield.engine.shell.commands import Command, Options
+
+_COPIERS = ("cp", "install", "ln", "mv", "rsync")
+
+
+def removed_paths(command: Command) -> list[str]:
+    """Files and whole folders that it deletes, moves away or makes unusable."""
+    program, arguments = command.program, command.arguments
+    if program == "git" and arguments[:1] in (["rm"], ["mv"]):
+        program, *arguments = arguments
+    names: list[str] = []
+    if program in ("rm", "unlink", "shred", "trash"):
+        options = Options(arguments)
+        names = [] if options.has("-n", "--dry-run") else options.operands
+    elif program == "mv":
+        names = _sources_and_destination(arguments)[0]
+    elif program == "chmod" and _takes_execute_away(arguments):
+        names = [word for word in arguments if not word.startswith("-")]
+    elif program == "find" and {"-delete", "rm"} & {*arguments}:
+        names = _found_by(arguments)
+    return [command.path(os.path.expanduser(name)) for name in names]
+
+
+def written_paths(command: Command) -> list[str]:
+    program, arguments = command.program, command.arguments
+    names: list[str] = []
+    if program in ("tee", "truncate", "sponge"):
+        names = Options(arguments, "-s --size -r").operands
+    elif program in ("sed", "perl", "yq"):
+        options = Options(arguments, "-e -f --expression --file")
+        names = options.operands if options.has("-i", "--in-place", "--inplace") else []
+    elif program == "dd":
+        names = [word[3:] for word in arguments if word.startswith("of=")]
+    elif program in _COPIERS:
+        sources, destination = _sources_and_destination(arguments)
+        into_folder = destination.endswith("/") or os.path.isdir(command.path(destination))
+        inside = [os.path.join(destination, os.path.basename(name)) for name in sources]
+        names = inside if into_folder else [destination]
+    return command.outputs + [command.path(os.path.expanduser(name)) for name in names]
+
+
+def _sources_and_destination(arguments: list[str]) -> tuple[list[str], str]:
+    options = Options(arguments, "-t --target-directory -m --mode")
+    for folder in options.values("-t", "--target-directory"):
+        return options.operands, f"{folder}/"
+    return options.operands[:-1], "".join(options.operands[-1:])
+
+
+def _takes_execute_away(arguments: list[str]) -> bool:
+    mode = next((word for word in arguments if word not in ("-R", "-f", "-v", "--")), "")
+    if mode.isdigit():
+        return mode.zfill(3)[-3] in "0246"
+    return "x" in mode.partition("-")[2] or ("=" in mode and "x" not in mode)
+
+
+def _found_by(arguments: list[str]) -> list[str]:
+    tests = next((at for at, word in enumerate(arguments) if word[:1] in "-!("), len(arguments))
+    patterns = [arguments[at + 1] for at, word in enumerate(arguments[:-1]) if word == "-name"]
+    return [os.path.join(top, name) for top in arguments[:tests] for name in patterns or [""]]

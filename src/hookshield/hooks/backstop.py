@@ -1,0 +1,90 @@
+"""The end of a turn: what the agent changed by any means, the shell included."""
+
+from __future__ import annotations
+
+import time
+
+from hookshield.hooks import deadline, events
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hookshield.engine.findings import Verdict
+    from hookshield.hooks.events import Event, Reply
+    from hookshield.hooks.session import Session
+    from hookshield.workspace import Workspace
+
+_SECONDS = 45
+_MOST_ROUNDS = 2
+_SENT_BACK = "hookshield: this turn introduced Class A findings."
+_WHAT_TO_DO = (
+    "Mend them before you finish. If a change is not yours, or is to policy, hook settings or a "
+    "waiver, leave it and ask the person."
+)
+
+
+def respond(event: Event, workspace: Workspace, session: Session) -> Reply:
+    if event.moment == events.PROMPT:
+        # A turn that was interrupted had no stop. But clients announce our own sending back as a
+        # prompt too.
+        if _SENT_BACK not in event.prompt:
+            session.end_turn()
+        return events.Reply()
+    if not session.recall("baseline"):
+        return events.Reply()
+    reply = events.Reply()
+    try:
+        reply = _at_stop(event, session, judge_turn(event, workspace, session, _SECONDS))
+    finally:
+        if not reply.refusal:
+            session.end_turn()
+    return reply
+
+
+def judge_turn(event: Event, workspace: Workspace, session: Session, seconds: float) -> Verdict:
+    from hookshield.active import load_policy
+    from hookshield.engine.findings import Verdict
+    from hookshield.engine.judge import judge
+    from hookshield.errors import ShieldError
+    from hookshield.hooks import protection
+    from hookshield.hooks.judging import record
+    from hookshield.hooks.turn import turn_change
+
+    if not (baseline := session.recall("baseline")):
+        return Verdict()
+    started = time.perf_counter()
+    deadline.allow(seconds)
+    change, uncopied = turn_change(workspace, baseline)
+    notes = [
+        f"{path} was not checked: too much was uncommitted to keep a copy" for path in uncopied
+    ]
+    verdict = Verdict(protection.edited_rules(change), notes[:10])
+    if not change.files:
+        return verdict
+    try:
+        policy = load_policy(workspace)
+    except ShieldError as error:
+        if not verdict.blocking:
+            raise
+        return verdict + Verdict(notes=[f"the rest was not checked: {error.message}"])
+    verdict += Verdict(judge(change, policy).everything + protection.new_waivers(change, policy))
+    record(event, workspace, "turn", verdict, [file.path for file in change.files], started)
+    return verdict
+
+
+def _at_stop(event: Event, session: Session, verdict: Verdict) -> Reply:
+    """A finding sends the agent back once, and a turn is sent back twice at most."""
+    from hookshield.engine.render import place
+    from hookshield.hooks.replies import listed
+
+    notices = [f"hookshield: {note}" for note in verdict.notes]
+    refusal = ""
+    if verdict.blocking:
+        found = {(each.shield, each.path, each.fingerprint) for each in verdict.blocking}
+        rounds = session.recall(f"rounds-{event.via}") or []
+        if len(rounds) < _MOST_ROUNDS and found.difference(*rounds):
+            session.keep(f"rounds-{event.via}", [*rounds, found])
+            refusal = listed(f"{_SENT_BACK} {_WHAT_TO_DO}", verdict.blocking)
+        else:
+            left = ", ".join(f"{each.shield} in {place(each)}" for each in verdict.blocking[:10])
+            notices.append(f"hookshield: the agent stopped with Class A findings left: {left}")
+    return events.Reply(refusal, notice="\n".join(notices))

@@ -1,0 +1,133 @@
+"""What the hooks remember of one agent session in one work tree. All of it may be lost."""
+
+from __future__ import annotations
+
+import marshal
+import os
+import time
+
+from hookshield.errors import ShieldError
+from hookshield.files import locked, write_atomically
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+    from typing import Any
+
+    from hookshield.workspace import Workspace
+
+PROBE = "shield-doctor"  # a session whose findings count for nothing
+_KEPT_SECONDS = 7 * 24 * 3600
+_WAIT_SECONDS = 8
+_OF_TURN = "turn-"
+
+
+def digest(*parts: object) -> str:
+    from zlib import adler32, crc32
+
+    data = ascii(parts).encode()
+    return f"{crc32(data):08x}{adler32(data):08x}"
+
+
+class Session:
+    __slots__ = ("folder",)
+
+    def __init__(self, workspace: Workspace, name: str) -> None:
+        is_plain = len(name) < 100 and name.replace("-", "").replace("_", "").isalnum()
+        safe_name = name if is_plain else digest(name)
+        self.folder = os.path.join(workspace.git_dir, "shield", "agents", safe_name)
+
+    def _path(self, name: str) -> str:
+        return os.path.join(self.folder, name)
+
+    def recall(self, name: str) -> Any:
+        """What was kept under `name` in this turn, or None."""
+        try:
+            with open(self._path(_OF_TURN + name), "rb") as file:
+                return marshal.loads(file.read())
+        except (OSError, EOFError, ValueError, TypeError):
+            return None
+
+    def keep(self, name: str, value: Any) -> None:
+        write_atomically(self._path(_OF_TURN + name), marshal.dumps(value), mode=0o600)
+
+    def leave_for_later(self, name: str, entries: dict[str, str | None]) -> None:
+        """For `collect`. Of two entries with one key, the earlier stays."""
+        try:
+            with locked(self._path("lock"), _WAIT_SECONDS):
+                self.keep(name, entries | (self.recall(name) or {}))
+        except (OSError, ShieldError):
+            return
+
+    def collect(self, name: str) -> dict[str, str | None]:
+        if not self.recall(name):
+            return {}
+        with locked(self._path("lock"), _WAIT_SECONDS):
+            entries = self.recall(name) or {}
+            _remove(self._path(_OF_TURN + name))
+        return entries
+
+    def begin_turn(self, turn: str, workspace: Workspace) -> None:
+        """Keep a baseline unless this turn has one. Clients without turn ids give ''."""
+        if self._is_in(turn):
+            return
+        from hookshield.hooks.baseline import take_baseline
+
+        # Tools run side by side, and none may write before the baseline is taken.
+        with locked(self._path("lock"), _WAIT_SECONDS) as held:
+            if held and not self._is_in(turn):
+                self.end_turn()
+                self.keep("baseline", take_baseline(workspace))
+                self.keep("id", turn)
+                self._remove_old_sessions()
+
+    def _is_in(self, turn: str) -> bool:
+        current = self.recall("id")
+        return current is not None and turn in (current, "")
+
+    def end_turn(self) -> None:
+        for name in _names_in(self.folder):
+            if name.startswith(_OF_TURN):
+                _remove(self._path(name))
+
+    def first_time(self, keys: Iterable[str]) -> set[str]:
+        """Those of `keys` that this turn has not asked about before."""
+        with locked(self._path("lock"), _WAIT_SECONDS):
+            seen: set[str] = self.recall("told") or set()
+            if new := set(keys) - seen:
+                self.keep("told", seen | new)
+        return new
+
+    def count(self, topic: str, occasion: str = "") -> tuple[int, bool]:
+        """How many different occasions `topic` has had in the session, and if this one is new."""
+        with locked(self._path("lock"), _WAIT_SECONDS), open(self._path("counts"), "a+b") as log:
+            log.seek(0)
+            prefix = digest(topic).encode()
+            entry = prefix + digest(occasion).encode() + b"\n"
+            earlier = {line for line in log if line.startswith(prefix)}
+            if entry not in earlier:
+                log.write(entry)
+        return len(earlier | {entry}), entry not in earlier
+
+    def _remove_old_sessions(self) -> None:
+        sessions = os.path.dirname(self.folder)
+        for name in _names_in(sessions):
+            folder = os.path.join(sessions, name)
+            try:
+                if os.stat(folder).st_mtime < time.time() - _KEPT_SECONDS:
+                    for file in _names_in(folder):
+                        _remove(os.path.join(folder, file))
+                    os.rmdir(folder)
+            except OSError:
+                continue  # another hook is clearing it too
+
+
+def _names_in(folder: str) -> list[str]:
+    return os.listdir(folder) if os.path.isdir(folder) else []
+
+
+def _remove(path: str) -> None:
+    try:
+        os.unlink(path)
+    except FileNotFoundError:
+        return
