@@ -2,7 +2,7 @@
 
 import sys
 
-GIT_EVENTS = ("pre-commit", "pre-merge-commit", "pre-push", "runner-commit", "runner-push")
+GIT_EVENTS = ("pre-commit", "pre-push", "runner-commit", "runner-push")
 
 
 def main() -> None:

@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 import importlib
-import io
 import os
-import sys
 
 import click
 
 from hookshield import __version__
 from hookshield.cli import commands
-from hookshield.errors import ShieldError, did_you_mean
+from hookshield.errors import did_you_mean
+from hookshield.hooks.terminal import reporting_errors
 
 
 class _LazyGroup(click.Group):
@@ -39,21 +38,5 @@ def shield() -> None:
 
 
 def run() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
-    try:
+    with reporting_errors():
         shield(prog_name="shield")
-    except ShieldError as error:
-        click.echo(f"shield: {error}", err=True)
-    except OSError as error:
-        click.echo(f"shield: {error.filename or 'system error'}: {error.strerror}", err=True)
-    except Exception as error:
-        if os.environ.get("SHIELD_DEBUG"):
-            raise
-        click.echo(
-            f"shield: internal error: {error!r}\n"
-            "  this is a bug in hookshield; SHIELD_DEBUG=1 shows where",
-            err=True,
-        )
-    sys.exit(2)

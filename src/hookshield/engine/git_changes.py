@@ -106,12 +106,10 @@ def _next_parents(git: Git) -> list[str]:
     merge_head = os.path.join(git.cwd, git.git_path("MERGE_HEAD"))
     if os.path.exists(merge_head):
         return [head, *read_bytes(merge_head).decode().split()]
-    # The other side of `merge --squash` and of a clean merge is named only in these places.
-    named = [name.removeprefix("GITHEAD_") for name in git.env if name.startswith("GITHEAD_")]
-    squash_message = os.path.join(os.path.dirname(merge_head), "SQUASH_MSG")
-    if os.path.exists(squash_message):
-        lines = read_bytes(squash_message).split(b"\n")
-        named += [line.split()[1].decode() for line in lines if line.startswith(b"commit ")][:1]
+    # The other side of `merge --squash` is named only in the message that git prepared.
+    message = os.path.join(os.path.dirname(merge_head), "SQUASH_MSG")
+    lines = read_bytes(message).split(b"\n") if os.path.exists(message) else []
+    named = [line.split()[1].decode() for line in lines if line.startswith(b"commit ")][:1]
     return [head, *filter(None, map(git.find_commit, named))]
 
 

@@ -102,6 +102,8 @@ class Shield:
     def covers(self, source: Source) -> bool:
         """Whether the file is in this shield's scope, its language aside."""
         path = source.path
+        if self.kind in ("rule", "regex") and path.startswith(".shields/"):
+            return False  # where shields' own bad examples are
         return (
             (self.everywhere or source.derive(roles.is_handwritten))
             and (not self.tests or roles.is_test(path) == (self.tests == "only"))

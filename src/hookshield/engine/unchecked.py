@@ -15,6 +15,7 @@ UNCHECKED = Shield(
         "message": "",
         "fix": "Split the file, or list it under `exclude` in .shields/config.yaml.",
         "why": "A check that did not run has not passed. Text shields read the whole file.",
+        "kind": "diff",
         "detectors": {},
     }
 )

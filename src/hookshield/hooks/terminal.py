@@ -2,11 +2,20 @@
 
 from __future__ import annotations
 
+import io
 import os
+import shlex
 import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 
-from hookshield.engine.findings import Verdict
+from hookshield.approval.person import agent_variable
+from hookshield.engine.findings import Finding, Verdict
 from hookshield.engine.render import place, printable, render_findings, summary
+from hookshield.errors import ShieldError
+
+_PATIENCE_SECONDS = 0.3
 
 
 def say(text: str) -> None:
@@ -36,3 +45,77 @@ def print_verdict(
         rows = [f"::stop-commands::{token}", *rows, f"::{token}::"]
     if rows:
         print("\n".join(rows), file=sys.stderr)
+
+
+def way_out(verdict: Verdict) -> str:
+    """The last line of a refusal."""
+    first = verdict.blocking[0]
+    return (
+        "stopped. Mend that, or if it is meant, ask a person to waive it: "
+        f"`shield explain {first.shield}` says how"
+        if agent_variable()
+        else f"stopped. Mend that, or if it is meant: {_waive_command(first)}"
+    )
+
+
+def _waive_command(finding: Finding) -> str:
+    where = finding.path
+    if where and finding.code and not (finding.removed or finding.commit):
+        where += f":{finding.line}"
+    words = ["shield", "waive", finding.shield, *([printable(where)] if where else [])]
+    return shlex.join(words) + ' --reason "..."'
+
+
+@contextmanager
+def reporting_errors() -> Iterator[None]:
+    """The edge of a command: an error becomes a message with no traceback, and exit code 2."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        yield
+        return
+    except SystemExit:
+        raise
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except ShieldError as error:
+        say(_masked(str(error)))
+    except OSError as error:
+        say(f"{error.filename or 'system error'}: {error.strerror}")
+    except BaseException as error:  # a panic in ast-grep is no Exception
+        if os.environ.get("SHIELD_DEBUG"):
+            raise
+        say(f"internal error: {_masked(repr(error)):.300}")
+        print("  this is a bug in hookshield; SHIELD_DEBUG=1 shows where", file=sys.stderr)
+    sys.exit(2)
+
+
+def _masked(text: str) -> str:
+    from hookshield.engine.secrets import mask
+
+    return mask(text)
+
+
+@contextmanager
+def progress(label: str) -> Iterator[Callable[[int, int], None]]:
+    """Yields `report(done, total)`, which draws a bar on a terminal once the work proves long."""
+    shown_from = time.monotonic() + _PATIENCE_SECONDS
+    draw: list[Callable[[int, int], None]] = []
+
+    def report(done: int, total: int) -> None:
+        if not draw and time.monotonic() > shown_from and sys.stderr.isatty():
+            from rich.console import Console
+            from rich.progress import Progress
+
+            # No refresh thread: the work may fork.
+            bar = Progress(console=Console(stderr=True), transient=True, auto_refresh=False)
+            task = stack.enter_context(bar).add_task(label)
+            draw.append(
+                lambda done, total: bar.update(task, completed=done, total=total, refresh=True)
+            )
+        if draw:
+            draw[0](done, total)
+
+    with ExitStack() as stack:
+        yield report

@@ -1,0 +1,1 @@
+"$hookshield" hook pre-commit || exit

@@ -1,0 +1,65 @@
+from __future__ import annotations
+
+import textwrap
+
+import click
+
+from hookshield import documents
+from hookshield.active import load_policy
+from hookshield.cli.commands.list import as_json, level, origin
+from hookshield.cli.output import format_option, print_json
+from hookshield.cli.shield_ids import complete_id, shield_named
+from hookshield.engine.render import printable_lines
+from hookshield.engine.shield import Shield
+from hookshield.engine.unchecked import UNCHECKED
+from hookshield.workspace import Workspace
+
+_EXAMPLES_SHOWN = 2
+
+
+@click.command("explain")
+@click.argument("shield_id", metavar="ID", shell_complete=complete_id)
+@format_option()
+def command(shield_id: str, output_format: str) -> None:
+    """Say what a shield stops and why, with examples, and how to waive or change it."""
+    if shield_id == UNCHECKED.id and output_format == "text":
+        click.echo(f"A file was too big to parse. {UNCHECKED.why}\n{UNCHECKED.fix}")
+        return
+    shield = shield_named(shield_id, load_policy(Workspace.find()))
+    if output_format == "json":
+        print_json(as_json(shield) | {"definition": shield.definition})
+        return
+    click.secho(f"{shield.id}: {shield.message}", bold=True)
+    facts = {
+        "class": level(shield),
+        "from": origin(shield) + ("" if shield.pack else f" ({shield.file})"),
+        "languages": ", ".join(shield.languages),
+        "why": shield.why,
+        "fix": shield.fix,
+    }
+    for label, text in facts.items():
+        if text:
+            click.echo(
+                textwrap.fill(f"{label}: {text}", 96, initial_indent="  ", subsequent_indent="    ")
+            )
+    if parameters := getattr(shield, "parameters", None):
+        _print_block("Parameters", documents.dump(parameters))
+    for kind, heading in (("bad", "Fires on"), ("good", "Leaves alone")):
+        for example in shield.definition["examples"].get(kind, [])[:_EXAMPLES_SHOWN]:
+            _print_block(heading, example if isinstance(example, str) else documents.dump(example))
+    click.echo("\n" + _choices(shield))
+
+
+def _print_block(heading: str, text: str) -> None:
+    click.secho(f"\n{heading}:", bold=True)
+    click.echo("\n".join(f"  {line}".rstrip() for line in printable_lines(text.rstrip())))
+
+
+def _choices(shield: Shield) -> str:
+    setting = f"`shields: {{{shield.id}: %s}}` in .shields/config.yaml"
+    if shield.level == "off":
+        return "It is off here. Turn it on with " + setting % "on" + "."
+    waiving = f'A person can waive one finding: shield waive {shield.id} FILE:LINE --reason "..."'
+    if shield.origin == "fleet":
+        return waiving
+    return f"{waiving}\nChange its class with " + setting % "A|B|shadow|off" + "."

@@ -1,0 +1,66 @@
+from __future__ import annotations
+
+import textwrap
+
+import click
+
+from hookshield.active import load_policy
+from hookshield.cli.output import format_option, print_json, print_table
+from hookshield.engine.render import count, printable
+from hookshield.engine.shield import Shield
+from hookshield.hooks.terminal import say
+from hookshield.workspace import Workspace
+
+
+@click.command("list")
+@click.option("--all", "everything", is_flag=True, help="Include the shields that are off.")
+@format_option()
+def command(everything: bool, output_format: str) -> None:
+    """List the shields that apply here, and where each comes from."""
+    policy = load_policy(Workspace.find())
+    known = sorted(policy.catalogue(), key=lambda s: (s.origin == "built-in", s.pack, s.id))
+    shown = [shield for shield in known if everything or shield.level != "off"]
+    if output_format == "json":
+        rows = [as_json(shield) for shield in shown]
+        print_json({"shields": rows, "release": policy.release, "notes": policy.notes})
+        return
+    print_table(
+        ("ID", "CLASS", "FROM", "MESSAGE"),
+        [
+            (
+                s.id,
+                level(s),
+                origin(s),
+                textwrap.shorten(printable(s.message), 64, placeholder="..."),
+            )
+            for s in shown
+        ],
+    )
+    for note in policy.notes:
+        say(note)
+    if hidden := len(known) - len(shown):
+        click.echo(f"\n{count(hidden, 'more shield')} off: see `shield list --all`.")
+
+
+def level(shield: Shield) -> str:
+    raised = shield.level_for(agent=True) != shield.level
+    return f"{shield.level}, A for agents" if raised else shield.level
+
+
+def origin(shield: Shield) -> str:
+    place = f"built-in/{shield.pack}" if shield.pack else shield.origin
+    return f"{place}, over {shield.overrides}" if shield.overrides else place
+
+
+def as_json(shield: Shield) -> dict[str, object]:
+    return {
+        "id": shield.id,
+        "class": shield.level,
+        "class_for_agents": shield.level_for(agent=True),
+        "source": shield.origin,
+        "pack": shield.pack or None,
+        "overrides": shield.overrides or None,
+        "languages": shield.languages,
+        "message": shield.message,
+        "file": shield.file,
+    }

@@ -1,0 +1,14 @@
+from __future__ import annotations
+
+import click
+
+from hookshield.hooks import agent_install, git_install
+from hookshield.workspace import Workspace
+
+
+@click.command("uninstall")
+def command() -> None:
+    """Take out the hooks that `shield init` installed. Shields and config stay."""
+    workspace = Workspace.require()
+    lines = [*agent_install.uninstall(workspace), *git_install.uninstall(workspace)]
+    click.echo("\n".join(lines) or "No hook of ours is installed here.")

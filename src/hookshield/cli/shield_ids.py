@@ -1,0 +1,24 @@
+"""A shield's id as an argument."""
+
+from __future__ import annotations
+
+import click
+
+from hookshield.active import load_policy
+from hookshield.engine.policy import Policy
+from hookshield.engine.shield import Shield
+from hookshield.errors import ShieldError, did_you_mean
+from hookshield.workspace import Workspace
+
+
+def complete_id(context: click.Context, parameter: click.Parameter, typed: str) -> list[str]:
+    try:
+        return [name for name in load_policy(Workspace.find()).ids if name.startswith(typed)]
+    except ShieldError:
+        return []
+
+
+def shield_named(name: str, policy: Policy) -> Shield:
+    if shield := policy.get(name) or policy.get(name.lower()):
+        return shield
+    raise ShieldError(f"there is no shield '{name}'", did_you_mean(name, policy.ids))
