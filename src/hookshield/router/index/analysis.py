@@ -29,6 +29,9 @@ def analyse(store: Store, others: list[Snapshot], old: Snapshot, new: Snapshot) 
     }
     users = [new, *(each for each in others if each in reached)]
     impacts = _one_per_line(_resolved_impacts(store, versions, comparison, users))
+    contracts += map(
+        comparison.hinted.__getitem__, {i.symbol for i in impacts} & {*comparison.hinted}
+    )
     doubts = _doubts(versions, contracts, impacts, users, others)
     return Analysis(
         tuple(sorted(contracts, key=lambda each: (each.path, each.line, each.symbol))),

@@ -29,6 +29,7 @@ class Comparison:
 
     def __init__(self, versions: Versions) -> None:
         self.contracts: dict[tuple[str, str], Contract] = {}
+        self.hinted: dict[str, Contract] = {}  # a contract only if something is seen to use it
         self.names: set[str] = set()
         self.callables: set[str] = set()
         self.lost_members: dict[str, list[Value]] = {}
@@ -117,7 +118,11 @@ class Comparison:
         if written and written[0].kind == "alias" and not _offers_import(holder, name):
             return
         where = holder.child(name, written[0]) if written else holder.child(name, holder.definition)
-        if renamed := self._versions.new_name(value):
+        if value.has("unseen") and not written:
+            self.hinted[symbol] = Contract(
+                symbol, "removed", True, holder.module.path, 1, holder.module.language
+            )
+        elif renamed := self._versions.new_name(value):
             self._note(where, symbol, "renamed", value, renamed_to=renamed)
         elif home := self._versions.new_home(value):
             self._note(where, symbol, "moved", value, renamed_to=home.qualified)

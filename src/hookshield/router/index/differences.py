@@ -6,14 +6,13 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import Literal
 
-from hookshield.router.index.facts import LOCAL, Definition
+from hookshield.router.index.facts import LOCAL, UNPARSED, UNREAD, Definition
 from hookshield.router.index.snapshot import Module, Snapshot
 from hookshield.router.index.values import Answer, Value, module_value
 from hookshield.router.index.world import World
 
 Loss = Literal["", "certain", "likely", "possible"]
 _NO_SUCH_NAME = "no such name"
-_BLIND = frozenset({"unread code", "compiled code"})
 
 
 class Versions:
@@ -43,8 +42,9 @@ class Versions:
             return "certain"
         if not now.openings or any(each.has("overrides") for each in was.values):
             return ""
-        already = self.before.step(holders, _NO_SUCH_NAME).openings - _BLIND
-        return "likely" if now.openings <= already else "possible"
+        already = self.before.step(holders, _NO_SUCH_NAME).openings - {UNREAD}
+        # A name that code which does not parse so much as mentions has been found by now.
+        return "likely" if now.openings - {UNPARSED} <= already else "possible"
 
     def new_name(self, gone: Value) -> str:
         """What a definition is now called, if the same scope has gained just one like it."""

@@ -36,7 +36,10 @@ LOCAL = "~"
 # The member that stands for the whole module: `module.exports = x`, or `export = x`.
 WHOLE = "<whole>"
 
-CONSTRUCTORS = ("__init__", "constructor")
+# Openings: a file of which nothing was read, and one with statements that do not parse.
+UNREAD = "unread code"
+UNPARSED = "code that does not parse"
+
 LONGEST_CHAIN = 12
 MOST_MEANINGS = 4
 
@@ -134,7 +137,7 @@ class Facts(NamedTuple):
 
 
 def unreadable(problem: str) -> Facts:
-    return Facts(Definition("module", 1, openings=("unread code",)), {}, problem=problem)
+    return Facts(Definition("module", 1, openings=(UNREAD,)), {}, problem=problem)
 
 
 def checksum(text: str) -> int:

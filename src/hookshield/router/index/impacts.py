@@ -8,7 +8,7 @@ from typing import NamedTuple
 from hookshield.router.index import calls
 from hookshield.router.index.calls import Refusal, Signature
 from hookshield.router.index.differences import Versions, is_retyped
-from hookshield.router.index.facts import FILLED, HERE, LOCAL, SUBCLASS, Call, Chain, Site
+from hookshield.router.index.facts import FILLED, HERE, LOCAL, SUBCLASS, WHOLE, Call, Chain, Site
 from hookshield.router.index.records import Change, Impact, Rename
 from hookshield.router.index.snapshot import Module
 from hookshield.router.index.values import Answer, Value, module_name
@@ -34,6 +34,8 @@ class Judge:
         self._versions = versions
         self._before, self._after = versions.before, versions.after
         self._module, self._earlier = module, versions.earlier(module)
+        # In such a file a call that is accepted may well have been written for the new version.
+        self._was_edited = module.snapshot is versions.new and module.path in versions.changed
         self._strict = module.language != "javascript"
 
     def impacts(self, chain: Chain, sites: list[Site]) -> Iterator[tuple[Impact, Value]]:
@@ -193,12 +195,14 @@ class Judge:
             )
         if refusal:
             return self._refused(refusal, old[0], new[0])
-        return self._misbinds(old[0], new[0], call) if len(old) == len(new) == 1 else None
+        if len(old) > 1 or len(new) > 1 or self._was_edited:
+            return None
+        return self._misbinds(old[0], new[0], call)
 
     def _uncallable(self, old: Value, now: Answer) -> Verdict | None:
         meanings = self._after.meanings(now.values)
         if all(
-            each.kind == "module" and self._after.member(each, "<whole>").state == "missing"
+            each.kind == "module" and self._after.member(each, WHOLE).state == "missing"
             for each in meanings
         ):
             return Verdict(_callable_name(old), "removed", "the module is no longer callable", old)

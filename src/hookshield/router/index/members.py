@@ -5,7 +5,7 @@ from __future__ import annotations
 import importlib
 from typing import TYPE_CHECKING
 
-from hookshield.router.index.facts import CALL, HERE, LOCAL, WHOLE, Definition
+from hookshield.router.index.facts import CALL, HERE, LOCAL, UNREAD, WHOLE, Definition
 from hookshield.router.index.python import modules as python
 from hookshield.router.index.values import (
     MISSING,
@@ -145,7 +145,7 @@ def _script_extras(world: World, module: Value, name: str) -> Answer:
     answer = world.evaluate(module.module, (HERE, WHOLE, name))
     if answer.state in ("found", "missing"):
         return answer if answer.values else UNKNOWN
-    return Answer("unknown", (), answer.openings or frozenset({"unread code"}))
+    return Answer("unknown", (), answer.openings or frozenset({UNREAD}))
 
 
 def of_class(world: World, holder: Value, name: str) -> Answer:

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from hookshield.router.index.facts import (
+    UNREAD,
     Chain,
     Definition,
     Site,
@@ -19,7 +20,7 @@ from hookshield.router.index.records import Doubt, Package, Repository, Requirem
 from hookshield.router.index.store import Role, Store
 
 _EMPTY = Definition("module", 1)
-_COMPILED = Definition("module", 1, openings=("compiled code",))
+_COMPILED = Definition("module", 1, openings=(UNREAD,))
 
 
 class Summary(NamedTuple):

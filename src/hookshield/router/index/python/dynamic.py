@@ -19,7 +19,7 @@ _MODULE_OPENINGS = {
         r"|^\s*(locals|vars)\(\)(\.update|\[)|@(enum\.)?global_enum",
         re.MULTILINE,
     ),
-    "sys.modules": re.compile(r"\bsys\.modules(\[|\.get\()\s*(__name__|[\"'][\w.]+[\"']\] *=[^=])"),
+    "sys.modules": re.compile(r"\bsys\.modules(\[__name__\]|\.get\(__name__|\[[^\n]*\] *=[^=])"),
 }
 _REGISTERS_MODULES = re.compile(r"sys\.(modules\[[^\n]*\] *=[^=]|meta_path\.|modules\.setdefault)")
 

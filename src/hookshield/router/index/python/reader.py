@@ -16,6 +16,7 @@ from hookshield.router.index.facts import (
     RECEIVER,
     RETURNED,
     SUBCLASS,
+    UNPARSED,
     Chain,
     Chains,
     Definition,
@@ -68,7 +69,7 @@ class _Reader(StatementReader):
 
     def facts(self, problem: str) -> Facts:
         self.block(self._tree.body)
-        openings = dynamic.module_openings(self._source) + (["unread code"] if problem else [])
+        openings = dynamic.module_openings(self._source) + ([UNPARSED] if problem else [])
         self._list_exports()
         module = Definition(
             "module",
@@ -323,6 +324,9 @@ def _with_forwards(node: Function, definition: Definition, scope: Scope) -> Defi
 
 def _key_used(node: ast.AST, name: str) -> str | None:
     """The key that this node takes out of the dict `name`; empty if it only reads or adds."""
+    tested = node.operand if isinstance(node, ast.UnaryOp) else getattr(node, "test", None)
+    if isinstance(tested, ast.Name) and tested.id == name:
+        return ""
     if isinstance(node, ast.Compare) and tail(node.comparators[0]) == name:
         return "" if text_of(node.left) else None
     if isinstance(node, ast.Subscript) and tail(node.value) == name:
