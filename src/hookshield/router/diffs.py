@@ -72,9 +72,9 @@ def _weigh_contracts(diff: Diff, survey: Survey, evidence: Evidence) -> None:
     analysis = index.analyse(survey.source(base), survey.source(commit))
     evidence.contracts += analysis.contracts
     evidence.impacts += analysis.impacts
-    evidence.local_impacts += analysis.local_impacts
+    evidence.local_impacts += diff.unmended(analysis.local_impacts)
     _weigh_impacts(analysis.impacts, evidence)
-    if at_home := [each for each in analysis.local_impacts if each.breaking]:
+    if at_home := [each for each in evidence.local_impacts if each.breaking]:
         lines = listed(f"{each.path}:{each.line}" for each in at_home)
         evidence.note(f"It breaks {counted(len(at_home), 'use')} here: {lines}.", high=True)
 

@@ -9,9 +9,10 @@ from typing import NamedTuple
 
 from hookshield.files import decode, read_bytes
 from hookshield.git import REGULAR_MODES, Delta, Entry, Git, is_null_id
-from hookshield.router.index.records import Symbol
+from hookshield.router.index.records import Impact, Symbol
 
 _MAX_TEXT_BYTES = 2 << 20
+_LONGEST_CALL = 100
 
 
 class Span(NamedTuple):
@@ -63,6 +64,15 @@ class Edit(NamedTuple):
         pairs = zip(self.old.split("\n"), self.new.split("\n"), strict=False)
         return next((number for number, (old, new) in enumerate(pairs, 1) if old != new), 1)
 
+    def has_new_call_at(self, line: int) -> bool:
+        """Whether the line, with those that it takes to close its brackets, is new."""
+        call = "\n"
+        for text in self.new.split("\n")[line - 1 : line - 1 + _LONGEST_CALL]:
+            call += f"{text}\n"
+            if call.count("(") <= call.count(")"):
+                break
+        return call not in f"\n{self.old}\n"
+
     def touched(self, symbols: Sequence[Symbol]) -> list[Symbol]:
         """Of the new side's definitions, those whose text up to the next one is new."""
         lines = self.new.split("\n")
@@ -107,6 +117,21 @@ class Diff:
             return texts.get(side.id, "") if side else ""
 
         return [Edit(*d[:2], text(d.old, d.old_path), text(d.new, d.path)) for d in deltas]
+
+    def unmended(self, impacts: Sequence[Impact]) -> list[Impact]:
+        """Without the calls that this diff has adapted to a new signature.
+
+        `f(a, b)` reads the same whichever parameter `b` was meant for, so the index cannot tell.
+        """
+        in_doubt = {each.path for each in impacts if each.change == "signature changed"}
+        edits = {e.path: e for e in self.edits([d for d in self.deltas if d.path in in_doubt])}
+        return [
+            each
+            for each in impacts
+            if each.change != "signature changed"
+            or each.path not in edits
+            or not edits[each.path].has_new_call_at(each.line)
+        ]
 
     def _really_differs(self, delta: Delta) -> bool:
         """Git also lists a file that was only touched."""

@@ -13,6 +13,7 @@ from hookshield.router.plans.markdown import remedy
 from hookshield.router.plans.progress import STOPPED, WAITING, Progress
 from hookshield.router.plans.providers import Provided, environment_with, link_npm_packages
 from hookshield.router.plans.records import Plan, Step
+from hookshield.router.spans import Diff, Span
 from hookshield.router.survey import Survey
 from hookshield.router.verification.checkouts import scratch_worktree
 from hookshield.router.verification.gates import (
@@ -98,7 +99,8 @@ class Follower:
     def _breaks(self) -> list[Impact]:
         ends = (self.survey.source(end) for end in (self.plan.base, self.providers[0].commit))
         impacts = self._index().analyse(*ends).impacts
-        return [each for each in impacts if each.repo == self.step.repo and each.breaking]
+        breaks = [each for each in impacts if each.repo == self.step.repo and each.breaking]
+        return Diff(self.branch.git, Span(self.branch.base, self.branch.head)).unmended(breaks)
 
     @property
     def _is_approved(self) -> bool:
