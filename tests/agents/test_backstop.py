@@ -1,0 +1,106 @@
+import pytest
+
+from hookshield.hooks import baseline, turn
+from hookshield.workspace import Workspace
+from kit import CONFLICT, NO_EVAL, Folder, Repo
+
+SHIELD = ".shields/local/no-eval.yaml"
+
+
+@pytest.fixture
+def colleague(repo):
+    repo.publish({SHIELD: NO_EVAL, "a.py": "a = 1\n" + "\n" * 9})
+    repo.git("clone", "-q", repo.remote, "../theirs")
+    theirs = Folder(repo.path.parent / "theirs")
+    theirs.write({"a.py": "eval(theirs)\n" + "\n" * 9, "b.txt": CONFLICT, SHIELD: NO_EVAL + "#\n"})
+    theirs.run("sh", "-c", "git add -A && git commit -qm Theirs && git push -q")
+
+
+def test_a_shell_write_sends_the_agent_back_once_and_then_the_person_is_told(repo, claude):
+    claude.shell()
+    repo.write({"a b.txt": CONFLICT})
+    first, second = claude.stop(), claude.stop(again=True)
+    assert first["decision"] == "block"
+    assert "a b.txt:1" in first.refusal
+    assert not second.refusal
+    assert "conflict-markers in a b.txt" in second.notice
+    assert claude.stop() == {}
+
+
+def test_new_findings_every_round_do_not_make_a_loop(repo, claude):
+    claude.shell()
+    refusals = []
+    for number in range(3):
+        repo.write({f"{number}.txt": CONFLICT})
+        refusals.append(claude.stop().refusal)
+        claude.event("UserPromptSubmit", prompt=refusals[-1])
+    assert list(map(bool, refusals)) == [True, True, False]
+
+
+def test_its_own_commits_count_even_when_pushed(repo, claude):
+    claude.shell()
+    repo.publish({"a.txt": CONFLICT})
+    assert "a.txt" in claude.stop().refusal
+
+
+def test_work_that_was_already_there_is_not_its_fault(repo, claude):
+    repo.commit({SHIELD: NO_EVAL, "old.txt": CONFLICT})
+    repo.write({"stashed.txt": CONFLICT})
+    repo.git("stash", "-u")
+    repo.write({"mine.py": "eval(a)\n", "README.md": CONFLICT})
+    claude.shell()
+    repo.git("stash", "pop")
+    repo.commit({"old.txt": None, "moved.txt": CONFLICT, "mine.py": "eval(a)\neval(b)\n"})
+    refusal = claude.stop().refusal
+    assert refusal.count("blocked") == 1
+    assert "mine.py:2" in refusal
+
+
+@pytest.mark.parametrize("how", ["--ff-only", "--no-rebase", "--rebase"])
+def test_commits_that_it_only_fetched_are_not_its_fault(repo, colleague, claude, how):
+    claude.shell()
+    if how != "--ff-only":
+        repo.commit({"own.py": "eval(own)\n"})
+    repo.git("pull", "-q", how)
+    repo.write({"a.py": repo.read("a.py") + "eval(added)\n"})
+    refusal = claude.stop().refusal
+    assert "a.py:11" in refusal
+    assert refusal.count("blocked") == (1 if how == "--ff-only" else 2)
+
+
+def test_nor_is_a_branch_that_it_switched_to_or_is_merging(repo, colleague, claude):
+    repo.commit({"own.txt": "fine\n"})
+    repo.git("fetch", "-q")
+    claude.shell()
+    repo.git("merge", "--no-commit", "origin/main")
+    assert claude.stop() == {}
+    repo.git("merge", "--abort")
+    claude.shell()
+    repo.git("checkout", "-q", "origin/main")
+    assert claude.stop() == {}
+
+
+def test_an_interrupted_turn_does_not_take_in_the_persons_edits(repo, claude):
+    claude.shell()
+    repo.write({"mine.txt": CONFLICT})
+    claude.fields["prompt_id"] = "second"
+    claude.shell()
+    assert claude.stop() == {}
+
+
+def test_a_repository_with_no_commit_yet(tmp_path, claude):
+    empty = Repo(tmp_path / "empty")
+    claude.fields["cwd"] = str(empty.path)
+    claude.shell()
+    empty.commit({"a.txt": CONFLICT})
+    assert "a.txt" in claude.stop().refusal
+
+
+def test_a_changed_file_that_was_too_big_to_copy_is_named(repo, monkeypatch):
+    monkeypatch.setattr(baseline, "_COPIED_PER_FILE", 3)
+    repo.write({"same.txt": CONFLICT, "grown.txt": CONFLICT})
+    workspace = Workspace.require(repo)
+    start = baseline.take_baseline(workspace)
+    repo.write({"grown.txt": CONFLICT * 2})
+    change, uncopied = turn.turn_change(workspace, start)
+    assert (change.files, uncopied) == ([], ["grown.txt"])
