@@ -11,7 +11,8 @@ from hookshield.correction.synthesis.facts import Fact, Move, Step, Test
 from hookshield.correction.synthesis.tree import Node, escape
 
 ANY_PART = Step(Move.SOME, "any")
-SPREAD = r"^(\*\*|\.\.\.)"
+SPREAD = r"^(\*\*|\{?\.\.\.)"
+_SPREADING = ("python", "ruby", "javascript", "typescript", "tsx", "php")
 
 
 def inserted_parts(old: Node, new: Node) -> list[Node]:
@@ -34,7 +35,7 @@ def absences(column: Column) -> Iterator[Fact]:
     for mark in marks[0] if marks else ():
         if all(mark in each for each in marks):
             yield Fact(column.path, Test.NOT, (mark,))
-            if str(mark.value).endswith("[=:]"):
+            if str(mark.value).endswith("[=:]") and column.first.source.language in _SPREADING:
                 # `**options` or `...options` may well bring the missing item.
                 yield Fact(column.path, Test.NOT, (Fact((ANY_PART,), Test.REGEX, SPREAD),))
             return
@@ -44,6 +45,8 @@ def _marks(part: Node, old: Node) -> Iterator[Fact]:
     """Ways to know an added part. A plain list item has none: there, the count tells."""
     if part.label:
         yield Fact((ANY_PART,), Test.REGEX, label_regex(part.label))
+    elif re.match("--?[A-Za-z]", part.text) and old.kind == "command":
+        yield Fact((ANY_PART,), Test.REGEX, rf"^{escape(part.text.partition('=')[0])}\b")
     elif not part.is_named:
         if part.text.isalpha():
             yield Fact((), Test.OPERATOR, (part.text,))

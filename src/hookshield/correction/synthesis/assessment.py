@@ -6,7 +6,7 @@ from collections import Counter
 from functools import cached_property
 
 from hookshield.correction.synthesis.edits import Diff
-from hookshield.correction.synthesis.examples import bad_example, excerpt, good_example
+from hookshield.correction.synthesis.examples import bad_example, excerpt, good_example, near_miss
 from hookshield.correction.synthesis.records import Assessment, Evidence, Rule, Site, Spot
 from hookshield.correction.synthesis.tree import Node, Source
 from hookshield.correction.synthesis.wording import quote
@@ -83,10 +83,13 @@ class Case:
                 snippet, top = bad_example(match, detector)
                 bad.append(snippet)
                 good.append(good_example(match, top, diff, detector))
+        unfixed = [source.find(detector)[0] for source in self.bad]
         for spot, source in self.spots:
-            match = _on_line(source, spot, detector)[0]
+            unfixed.append(match := _on_line(source, spot, detector)[0])
             sites.append(Site(spot.name, *match.lines, excerpt(match), ""))
             bad.append(bad_example(match, detector)[0])
+        if not any(good) and not self.good:
+            good = [near_miss(m, detector) for m in (*unfixed, *(row[2] for row in ranked))[:2]]
         return Assessment(
             (),
             tuple(dict.fromkeys([*bad, *self.evidence.bad])),

@@ -84,7 +84,7 @@ class Column:
             path = (*self.path, Step(Move.THROUGH))
             return [Column(self.examples, [node.bare for node in self.nodes], path, self)]
         deep = len(self.path) >= _MAX_DEPTH or self.carried_depth >= _MAX_CARRIED_DEPTH
-        if deep or (len(self.kinds) > 1 and not self._shares_fields):
+        if deep or self.first.is_string or (len(self.kinds) > 1 and not self._shares_fields):
             return []
         steps = [*self._by_field(), *self._by_position(), *self._merged_statements()]
         return [Column(self.examples, nodes, (*self.path, step), self) for step, nodes in steps]
@@ -95,7 +95,9 @@ class Column:
         parent, bare = self.parent, [node.bare for node in self.nodes]
         if parent is None or self.path[-1].move is Move.THROUGH or not self.is_touched:
             return False
-        if len({node.kind for node in bare}) > 1 or not all(node.operators for node in bare):
+        if len({node.kind for node in bare}) > 1 or not all(
+            node.operators and len(node.children) > 1 for node in bare
+        ):
             return False
         is_operand = len(parent.first.parts) == 2 and parent.first is not parent.first.statement
         has_parentheses = known_kinds(self.first.source.language, (PARENTHESES,))
@@ -104,6 +106,11 @@ class Column:
     @property
     def _shares_fields(self) -> bool:
         return self.parent is None and len({tuple(node.fields) for node in self.nodes}) == 1
+
+    def lineage(self) -> Iterator[Column]:
+        yield self
+        if self.parent:
+            yield from self.parent.lineage()
 
     def walk(self) -> Iterator[Column]:
         yield self

@@ -46,7 +46,10 @@ def _base_prior(root: Column, interior: Sequence[Proposal]) -> float:
         and p.fact.test not in (Test.NOT, Test.ARITY)
         and (p.fact.test is not Test.KIND or (p.fact.path and p.prior == CERTAIN))
     ]
-    vanishes = bool(edits) and all(edit.new is None and edit.old is n for n, edit in root.fixed)
+    is_call = any(column.first.callee for column in root.walk() if column.is_firm)
+    vanishes = (
+        bool(edits) and not is_call and all(e.new is None and e.old is n for n, e in root.fixed)
+    )
     return -7.0 + 2.0 * only_removes + 3.0 * (not telling or vanishes) + 1.0 * vanishes
 
 
@@ -59,9 +62,9 @@ def _places(nodes: list[Node]) -> Iterator[Proposal]:
     if len(fields) == 1 and (field := fields.pop()):
         yield Proposal(Fact((), Test.IN_FIELD, field), -0.5, count - 1)
     if all(node is node.statement and not node.sibling(1) for node in nodes):
-        yield Proposal(Fact((), Test.LAST), -0.5, count)
+        yield Proposal(Fact((), Test.LAST), 0.5, count - 1)
     if all(node.parent and len(node.parent.children) == 1 for node in nodes):
-        yield Proposal(Fact((UP,), Test.ARITY, 1), -1.0, count)
+        yield Proposal(Fact((UP,), Test.ARITY, 1), 0.0, count - 1)
 
 
 def _neighbours(nodes: list[Node]) -> Iterator[Proposal]:
@@ -79,7 +82,7 @@ def _neighbours(nodes: list[Node]) -> Iterator[Proposal]:
         if len(kinds) == 1 or (path[-1] == _LAST_CHILD and len(kinds) < len(nodes)):
             yield Proposal(Fact(path, Test.KIND, kinds), prior, len(nodes) - len(kinds))
         if all(re.search(LITERAL, node.text) for node in reached):
-            yield Proposal(Fact(path, Test.REGEX, LITERAL), prior, len(nodes))
+            yield Proposal(Fact(path, Test.REGEX, LITERAL), prior + 1.5, len(nodes) - 1)
 
 
 def _ancestors(root: Column) -> Iterator[Proposal]:
@@ -88,18 +91,16 @@ def _ancestors(root: Column) -> Iterator[Proposal]:
         found = [node for each in above for node in each if node.kind == kind]
         if not all(any(node in found for node in each) for each in above):
             continue
-        path = (Step(Move.ABOVE, kind),)
-        fact = Fact(path, Test.KIND, (kind,))
+        fact = Fact((Step(Move.ABOVE, kind),), Test.KIND, (kind,))
+        prior = -4.0
         if not _SCOPE.search(kind):
             prior = 2.0 if _HANDLER.search(kind) else -1.0
-            yield Proposal(fact, prior + 4.0 * _fix_uses_a_name_from(found, root), len(above) - 1)
-            continue
-        yield Proposal(fact, -4.0, len(above) - 1)
-        for token in found[0].operators:
-            if token == "async" and all(token in node.operators for node in found):
-                awaits = any(edit.added["await"] for _, edit in root.fixed)
-                marked = Fact(path, Test.OPERATOR, (token,))
-                yield Proposal(marked, 7.0 if awaits else 0.0, len(above), (fact,))
+            prior += 4.0 * _fix_uses_a_name_from(found, root)
+        yield Proposal(fact, prior, len(above) - 1)
+    if all(any("async" in node.operators for node in each) for each in above):
+        awaits = any(edit.added["await"] for _, edit in root.fixed)
+        fact = Fact((Step(Move.ABOVE, "async"),), Test.OPERATOR, ("async",))
+        yield Proposal(fact, 8.0 if awaits else 1.0, len(above) - 1)
 
 
 def _fix_uses_a_name_from(ancestors: list[Node], root: Column) -> bool:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import textwrap
 from collections.abc import Iterable, Iterator
+from itertools import islice
 
-from hookshield.correction.synthesis.edits import Diff
+from hookshield.correction.synthesis.edits import Diff, likeness
 from hookshield.correction.synthesis.records import Rule
 from hookshield.correction.synthesis.tree import Node, Source
 
@@ -30,11 +31,25 @@ def good_example(match: Node, top: Node, diff: Diff, detector: Rule) -> str | No
     """The fixed counterpart of a bad example, unless it holds another match."""
     focus = next(diff.twins[node] for node in match.lineage() if node in diff.twins)
     fixed = next(diff.twins[node] for node in top.lineage() if node in diff.twins)
-    for each in (fixed, focus.statement, focus):
-        for snippet in _cuttings(each, focus):
-            if snippet.strip() and not Source(snippet, match.source.language).find(detector):
-                return snippet
-    return None
+    # A guard lies beside the match, so the fixed code may need more around it than the bad.
+    tops = [node for node in islice(fixed.lineage(), 4) if not node.is_block or not node.parent]
+    return _first_clean(
+        (c for each in (*tops, focus) for c in _cuttings(each, focus)), match, detector
+    )
+
+
+def near_miss(match: Node, detector: Rule) -> str | None:
+    """For a mistake with no fix: the most similar code in its file that the rule leaves alone."""
+    words = frozenset(match.key.split())
+    others = [node for node in match.source.of_kind(match.kind)[:500] if len(node.text) < 200]
+    others.sort(key=lambda node: -likeness(words, frozenset(node.key.split())))
+    snippets = [excerpt(node) for node in others[:10]]
+    return _first_clean([*snippets, cut(match.statement, [(match.span, "other")])], match, detector)
+
+
+def _first_clean(snippets: Iterable[str], match: Node, detector: Rule) -> str | None:
+    sources = (Source(snippet, match.source.language) for snippet in snippets if snippet)
+    return next((source.text for source in sources if not source.find(detector)), None)
 
 
 def excerpt(node: Node) -> str:

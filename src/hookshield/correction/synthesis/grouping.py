@@ -49,7 +49,7 @@ def _repeats(edit: Edit, picked: Sequence[Edit]) -> bool:
 
 def _is_telling(shared: frozenset[str], picked: Sequence[Edit]) -> bool:
     """Two edits are not alike just because each changed some expression into another."""
-    if any(mark[0] in "+-@" for mark in shared):
+    if len(picked) == 1 or any(mark[0] in "+-@" for mark in shared):
         return True
     structure = [mark for mark in shared if mark[0] == "~"]
     return bool(structure) and all(len(edit.signature) - len(shared) <= 4 for edit in picked)
@@ -60,7 +60,11 @@ def _score(picked: Sequence[Edit], shared: frozenset[str]) -> float:
     size = sum(edit.size for edit in picked) / len(picked)
     first = picked[0]
     score = 2 * agreement + 0.5 * min(len(shared), 6) - max(0.0, log(max(size, 1) / 8))
-    return score - 3 * first.old.is_import - 2 * bool(first.guard) - 3 * _is_cosmetic(first)
+    if first.guard:
+        # A guard belongs to the neighbour that it shares a variable with.
+        names = {node.text for node in first.guard[0].walk() if node.is_name}
+        score -= 1.5 if names & set(first.old.key.split()) else 3
+    return score - 3 * first.old.is_import - 3 * _is_cosmetic(first)
 
 
 def _is_cosmetic(edit: Edit) -> bool:
@@ -106,21 +110,23 @@ def _needs_parent(nodes: list[Node], edits: Sequence[Edit]) -> bool:
     node, parent = nodes[0], nodes[0].parent
     if parent is None or node is node.statement:
         return False
-    if all(each.is_called or each.is_arguments or each.label for each in nodes):
+    if parent.label:
+        return len({each.parent.label for each in nodes if each.parent}) == 1
+    if all(each.is_called or each.is_arguments for each in nodes):
         return not parent.has_block
     column = Column([Example(each, edit) for each, edit in zip(nodes, edits, strict=True)])
-    is_wrapped = column.is_spine and not column.is_touched and node is edits[0].old
-    if is_wrapped:
+    if not column.is_touched and node is edits[0].old:  # the fix only wrapped it
         return not all(each.callee for each in nodes)
-    if parent.label or parent.is_arguments:
+    if parent.is_arguments or parent.callee:
         names = {_called_name(each) for each in nodes}
         same_call = None not in names and len(names) < max(len(nodes), 2)
-        return same_call and (bool(parent.label) or not all(each.callee for each in nodes))
-    if node.is_bracketed and any(child.label for child in node.children):
-        return False
+        is_part = node.label or node.is_receiver or parent.callee
+        return bool(is_part) or (same_call and not all(each.callee for each in nodes))
+    if parent.text == node.text:
+        return True
     if all(each.is_atom for each in nodes):
-        is_member = node.field in ("attribute", "property", "field")
-        return is_member or not (node.is_name or node.is_string or "type" in node.kind)
+        is_whole = node.is_name or node.is_string or "type" in node.kind
+        return node.is_member or node.is_receiver or not is_whole
     return False
 
 
@@ -128,6 +134,6 @@ def _called_name(argument: Node) -> str | None:
     for node in argument.lineage():
         if node.is_block:
             break
-        if node.is_arguments and node.parent and node.parent.callee:
+        if node.parent and node.parent.callee:
             return node.parent.callee.key.rsplit(" ", 1)[-1]
     return None

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import cached_property
 
+from hookshield.correction.synthesis.additions import ANY_PART
 from hookshield.correction.synthesis.assessment import Case
 from hookshield.correction.synthesis.columns import Column, Example
 from hookshield.correction.synthesis.context import propose_context
@@ -29,8 +30,12 @@ class Hypothesis:
         self.is_vague = _is_vague(root, facts)
 
     @cached_property
+    def sketch(self) -> Sketch:
+        return Sketch(self.root, self.facts, self.pattern.names)
+
+    @property
     def description(self) -> str:
-        return describe(Sketch(self.root, self.facts, self.pattern.names))
+        return describe(self.sketch)
 
     @cached_property
     def detector(self) -> Rule:
@@ -105,13 +110,22 @@ def _fixed_code(root: Column) -> list[Node]:
 
 def _is_vague(root: Column, facts: Sequence[Fact]) -> bool:
     """Whether it names only a construct that all code is made of, such as a call or a name."""
-    if any(node.is_atom and node is not node.statement for node in root.nodes):
-        return not any(fact.test in (Test.TEXT, Test.REGEX, Test.EITHER) for fact in facts)
-    plain = {c.path for c in root.walk() if c.first.is_arguments or c.first.is_block}
-    plain |= {c.path for c in root.walk() if c.first.is_name or c.first.is_called}
-    if any(_is_telling(fact, plain) for fact in facts):
+    node = root.first
+    if any(fact.test in (Test.TEXT, Test.REGEX, Test.EITHER) and fact.value for fact in facts):
         return False
-    if not root.fixed or root.first.callee or root.first.is_atom or root.first.is_arguments:
+    is_guarded = any(edit.guard for _, edit in root.fixed)
+    if is_guarded or any(each.is_atom and each is not each.statement for each in root.nodes):
+        return not any(fact.path[-1:] == (ANY_PART,) for fact in facts)
+    plain = {c.path for c in root.walk() if c.first.is_arguments or c.first.is_block}
+    plain |= {c.path for c in root.walk() if c.first.is_name or c.first.is_called or c.is_spine}
+    telling = {fact.test for fact in facts if _is_telling(fact, plain)}
+    # That `+` was wrong in one place says nothing about `+`.
+    is_everyday = node.is_bracketed or (len(node.children) > 1 and not node.has_block)
+    if len(root.nodes) == 1 and is_everyday:
+        return not telling - {Test.OPERATOR}
+    if telling:
+        return False
+    if not root.fixed or node.callee or node.is_atom or node.is_arguments:
         return True
     changes_form = all(edit.new is None or edit.new.kind != n.kind for n, edit in root.fixed)
     return len(facts) == 1 and not (root.is_touched and changes_form)

@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 from math import inf
 
-from hookshield.correction.synthesis.additions import absences, inserted_parts
+from hookshield.correction.synthesis.additions import ANY_PART, absences, inserted_parts
 from hookshield.correction.synthesis.columns import Column, Example
 from hookshield.correction.synthesis.edits import find_copy
 from hookshield.correction.synthesis.facts import Fact, Move, Proposal, Test, choices, spelling
@@ -57,9 +57,10 @@ def _about(column: Column) -> Iterator[Proposal]:
 
 def _carried(column: Column, parent: Column) -> Iterator[Proposal]:
     if parent.is_firm and all(re.search(LITERAL, node.text) for node in column.nodes):
-        yield _offer(column, Test.REGEX, LITERAL, -3.5, distinct=0)
+        yield _offer(column, Test.REGEX, LITERAL, -2.4)
     is_operand = all(len(node.children) == 1 and not node.is_bracketed for node in parent.nodes)
-    if parent.is_firm and is_operand and parent.first is parent.first.statement:
+    is_keyword = not parent.first.parts[0].is_named and parent.first is parent.first.statement
+    if parent.is_firm and is_operand and is_keyword:
         yield _offer(column, Test.REGEX, "", CERTAIN)  # `raise x` is no example of `raise`
     names = choices(node.key.rsplit(" ", 1)[-1] for node in column.nodes)
     differ = len({node.key for node in column.nodes}) > 1
@@ -69,12 +70,8 @@ def _carried(column: Column, parent: Column) -> Iterator[Proposal]:
 
 
 def _offer(column: Column, test: Test, value: object, prior: float, distinct: int = 1) -> Proposal:
-    support = []
-    each = column.parent if test in (Test.KIND, Test.TEXT, Test.REGEX) else column
-    while each:
-        if not each.has_optional_parentheses:
-            support.append(Fact(each.path, Test.KIND, each.kinds))
-        each = each.parent
+    above = list(column.lineage())[test in (Test.KIND, Test.TEXT, Test.REGEX) :]
+    support = [Fact(c.path, Test.KIND, c.kinds) for c in above if not c.has_optional_parentheses]
     fact = Fact(column.path, test, value)
     return Proposal(fact, prior, len(column.nodes) - distinct, tuple(reversed(support)))
 
@@ -89,7 +86,9 @@ def _kind(column: Column) -> Iterator[Proposal]:
         return
     elif all(node.is_atom and not node.is_name for node in column.nodes):
         yield _offer(column, Test.KIND, kinds, CERTAIN)
-    elif column.parent is None or (not column.is_dropped and len(kinds) <= 2):
+    elif column.parent is None or not (
+        column.is_dropped or len(kinds) > 2 or any(node.is_variable for node in column.nodes)
+    ):
         yield _offer(column, Test.EITHER, _forms(column), CERTAIN)._replace(support=())
 
 
@@ -122,6 +121,8 @@ def _operators(column: Column) -> Iterator[Proposal]:
     if not column.is_touched or kept:
         prior = 0.5 if column.is_firm else -2.5 * column.carried_depth
         yield from (_offer(column, Test.OPERATOR, (op,), prior) for op in dict.fromkeys(shared))
+        if not shared and column.is_firm and (family := _family(column)):
+            yield _offer(column, Test.OPERATOR, family, prior)
     elif len(column.nodes) > 1 and (family := _family(column)):
         found = choices(node.operators[0] for node in column.nodes)
         yield _offer(column, Test.OPERATOR, family, CERTAIN)
@@ -175,7 +176,7 @@ def _changed_text(column: Column) -> Iterator[Proposal]:
     texts = choices(map(spelling, column.nodes))
     if all(node.is_string for node in column.nodes):
         yield from _changed_string(column, texts)
-    elif any(map(_is_variable, column.nodes)):
+    elif any(node.is_variable for node in column.nodes):
         if len(texts) == 1:
             yield _offer(column, Test.TEXT, texts, -3.0)
     elif len(texts) == 1 or all(node.is_name for node in column.nodes):
@@ -183,6 +184,10 @@ def _changed_text(column: Column) -> Iterator[Proposal]:
 
 
 def _changed_string(column: Column, texts: tuple[str, ...]) -> Iterator[Proposal]:
+    if all(node.children for node in column.nodes):
+        kinds = choices(child.kind for node in column.nodes for child in node.children)
+        yield Proposal(Fact((*column.path, ANY_PART), Test.KIND, kinds), CERTAIN)
+        return
     words = [set(re.findall(r"[^\W\d]\w*", node.text)) for node, _ in column.fixed]
     lost = [each & set(edit.removed) for each, (_, edit) in zip(words, column.fixed, strict=True)]
     survives = words != lost
@@ -213,55 +218,65 @@ def _carried_text(column: Column) -> Iterator[Proposal]:
         yield _offer(column, Test.TEXT, texts, prior)
         return
     if prior > 0:
-        yield _offer(column, Test.TEXT, texts, -3.0, len(texts))
+        # "Any call that lacks this argument" is never meant, so then the names are listed.
+        lists = [c for c in list(column.lineage())[-1].children if c.first.is_arguments]
+        grew = any(inserted_parts(old, new) for each in lists for old, new in each.twins)
+        yield _offer(column, Test.TEXT, texts, 1.0 if grew and prior > 1 else -3.0, len(texts))
 
 
 def _text_prior(column: Column) -> float:
     """How likely the very word matters, going by the part that it plays."""
-    node, parent = column.first, column.parent
-    if parent is None:
+    node = column.first
+    # Some grammars wrap a word in nodes that add nothing.
+    holder = next((c for c in column.lineage() if c.first.text != node.text), None)
+    if holder is None:
         return 0.5
-    if _names_the_main_call(column):
-        if node.is_called:
-            return 3.0
-        return -2.5 if _is_variable(node) else 1.0
-    if parent.first.label and not node.sibling(-1):
-        return 4.0 if parent.is_firm else -5.0
-    if not column.fixed and parent.first.label and _is_constant(node):
-        return 0.5
-    beside_the_edit = 0.0 if column.carried_depth <= 1 else -1.5 * column.carried_depth
+    if _names_the_main_call(column) or (holder.is_firm and (node.is_receiver or node.is_member)):
+        return 3.0 if node.is_called else -2.5 if node.is_variable else 1.0
+    if holder.first.label and holder.is_firm:
+        return 4.0 if node.is_label else -1.5
+    if holder.first.label and not column.fixed and _is_constant(holder.first.children[-1]):
+        return 0.5  # with no fix to go by, a switch such as `shell=True` is the prime suspect
+    if holder.is_firm and not column.is_spine and _only_its_value_changed(holder):
+        return 1.0
+    if node.is_member and column.carried_depth <= 2:
+        return -2.8
+    distance = 0.0 if column.carried_depth <= 1 else -1.5 * column.carried_depth
     if _is_constant(node):
-        return beside_the_edit + (0.5 if len(column.nodes) == len(column.fixed) == 1 else -1.5)
-    return beside_the_edit + (-7.0 if _is_variable(node) else -3.0)
+        return distance + (0.5 if len(column.nodes) == len(column.fixed) == 1 else -1.5)
+    return distance + (-7.0 if node.is_variable else -3.0)
+
+
+def _only_its_value_changed(column: Column) -> bool:
+    """As in `LIMIT = 5` to `LIMIT = 50`, where the name is all that gives `5` a meaning."""
+    return bool(column.fixed) and all(
+        edit.old.parent is node
+        and edit.old.is_atom
+        and edit.touches(edit.old)
+        and node.children[-1] is edit.old
+        and any(part.kind in ("=", ":=") for part in node.parts)
+        for node, edit in column.fixed
+    )
 
 
 def _names_the_main_call(column: Column) -> bool:
     """Whether it is part of the name in a call that was edited, or else in the outermost call."""
-    each = column
-    while each.parent and each.parent.first.callee is not each.first:
-        if each.first.is_arguments or each.first.callee:
-            return False
-        each = each.parent
-    call = each.parent
-    if call is None:
+    part = column
+    while part.parent and not part.parent.first.callee:
+        part = part.parent
+    call = part.parent
+    callee = call.first.callee if call else None
+    if call is None or callee is None or part.first.span[0] > callee.span[0]:
         return False
-    above = call
-    while above.parent and not above.is_touched and not above.parent.first.callee:
-        if above.parent.is_touched:
-            break
-        above = above.parent
-    return call.is_firm or (above.parent is None and not any(c.is_touched for c in above.walk()))
+    if call.is_firm:
+        return True
+    *above, root = call.lineage()
+    is_outermost = not any(each.first.callee for each in (*above[1:], root))
+    return is_outermost and not any(each.is_touched for each in root.walk())
 
 
 def _is_constant(node: Node) -> bool:
     return not node.is_name and node.text.isalpha() and "type" not in node.kind
-
-
-def _is_variable(node: Node) -> bool:
-    is_member = node.field in ("attribute", "property", "field")
-    is_label = bool(node.parent and node.parent.label and not node.sibling(-1))
-    plain = node.is_name and not (node.is_called or is_member or is_label)
-    return plain and node.source.binds(node.text)
 
 
 def _common_stem(names: Sequence[str]) -> str | None:

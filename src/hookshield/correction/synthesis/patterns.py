@@ -93,6 +93,10 @@ class Pattern:
                 return False
             self._express(column, Test.KIND, Test.TEXT, Test.REGEX)
             return True
+        if node.is_headed and not self._about(column, Test.ARITY):
+            return False
+        if any("$" in part.text for part in node.parts if not part.is_named):
+            return False
         is_known = bool(self._about(column, Test.KIND))
         if _is_list(node) and not self._about(column, Test.ARITY):
             return (is_known or _needs_brackets(node)) and self._open_list(column)

@@ -107,7 +107,7 @@ def _candidate(hypothesis: Hypothesis, result: Assessment) -> Candidate:
         hypothesis.detector,
         hypothesis.rewrite,
         hypothesis.description,
-        suggest_id(hypothesis.facts),
+        suggest_id(hypothesis.sketch),
         f"Avoid {hypothesis.description}.",
         fix,
         result.bad,

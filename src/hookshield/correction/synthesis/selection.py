@@ -64,7 +64,8 @@ class Selector:
         options = [
             p
             for p in self.open
-            if p.fact.test is Test.TEXT or (_is_context(p.fact) and p.agreement)
+            if p.fact.test in (Test.TEXT, Test.REGEX)
+            or (_is_context(p.fact) and (p.agreement or self.root.first.is_bracketed))
         ]
         if options and self.gain(best := max(options, key=self.gain)) > _FAR_FETCHED:
             self._take(best)

@@ -18,6 +18,7 @@ class Sketch:
     """
 
     def __init__(self, root: Column, facts: Sequence[Fact], preferred: Names) -> None:
+        self.kind = root.first.kind
         self.rest = list(facts)
         self.names: dict[Path, str] = {}
         self.is_closed = False  # whether a further statement or clause stops it matching
@@ -50,7 +51,7 @@ class Sketch:
         sized = bool(self._values(column, Test.ARITY))
         self.is_closed |= sized and (node.is_block or node.has_block)
         self._show(column, Test.KIND, Test.ARITY)
-        if (_is_list(node) or node.is_block) and not sized:
+        if (_is_list(node) or node.is_block or node.is_headed) and not sized:
             return self._list(column)
         return self._construct(column)
 
@@ -64,8 +65,11 @@ class Sketch:
         if not items or column.children[-1].path[-1].arg != -1:
             items += ["..."] * ("..." not in items)
         node = column.first
-        inside = ("; " if node.is_block else ", ").join(items)
-        return f"{node.parts[0].text}{inside}{node.parts[-1].text}" if node.is_bracketed else inside
+        inside = ("; " if node.is_block else " " if node.is_headed else ", ").join(items)
+        start, end = (
+            "" if part.is_named else part.text for part in (node.parts[0], node.parts[-1])
+        )
+        return f"{start}{inside}{end}"
 
     def _construct(self, column: Column) -> str:
         node, below = column.first, {child.first: child for child in column.children}
@@ -87,6 +91,8 @@ class Sketch:
     def _part(self, column: Column) -> str:
         if text := self._draw(column):
             return text
+        if column.first.is_arguments:
+            return "(...)"
         if "clause" in column.first.kind and not any(column.path == f.path for f in self._facts):
             return f"{column.first.key.partition(' ')[0]} ..."
         taken = [*self._preferred.values(), *self.names.values()]

@@ -38,10 +38,12 @@ class Structure:
         ends = (end for f in facts if f.test is Test.SAME for end in (f.value, f.path))
         bound = [Fact(path, Test.SAME, names[path]) for path in dict.fromkeys(ends)]
         others = [fact for fact in facts if fact.test is not Test.SAME]
-        return Structure(self.language, names)._node([*others, *bound])
+        return Structure(self.language, names)._node([*others, *bound], is_inner=False)
 
-    def _node(self, facts: Sequence[Fact]) -> Rule:
+    def _node(self, facts: Sequence[Fact], *, is_inner: bool = True) -> Rule:
         here, further = split(facts)
+        if is_inner and any(fact.test is Test.TEXT for fact in here):
+            here = [fact for fact in here if fact.test is not Test.KIND]
         parts = [part for fact in here for part in self._test(fact)]
         return conjoin([*parts, *(self._step(step, rest) for step, rest in further.items())])
 
@@ -118,6 +120,9 @@ def conjoin(rules: Sequence[Rule]) -> Rule:
     for key, value in (item for rule in rules for item in rule.items()):
         if key == "all":
             extra += value
+        elif key == "not" and key in merged:
+            others = merged[key]["any"] if list(merged[key]) == ["any"] else [merged[key]]
+            merged[key] = {"any": [*others, value]}
         elif key in merged:
             extra.append({key: value})
         else:

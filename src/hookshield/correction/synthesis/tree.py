@@ -29,6 +29,11 @@ _PUNCTUATION = frozenset([*"()[]{},;:.=", "\n", "=>", "->", "::", "|"])
 _WORD = re.compile(r"\w+|\S")
 _TRAILING_COMMA = re.compile(r", (?=[)\]}])")
 _BLOCK = re.compile(r"(^|_)(block|body|statements)$|^compound_statement$|statement_list$")
+_ARGUMENTS = re.compile(r"argument(s|_list)$|^(call_suffix|token_tree|literal_value)$")
+_HEADED = re.compile(r"^(command|apply|start_tag)$|(opening|self_closing)_(element|tag)$")
+_ITEM = re.compile(r"pair$|attribute$")
+_LABEL = re.compile(r"""["']?([\w-]+)["']?\s*(=>|=(?!=)|:(?!:))""")
+_ACCESS = (".", "::", "->", "?.", "&.", "optional_chain")
 _IMPORT = re.compile(r"\s*(import|from|use|using|#\s*include)\b|.*\brequire\b")
 _BINDER = re.compile(r"param|declar|assign|definition|pattern|^for_|_spec$")
 _NAME_KINDS = ("identifier", "type_identifier", "simple_identifier", "constant", "variable_name")
@@ -67,7 +72,11 @@ class Source:
 
     def binds(self, name: str) -> bool:
         """Whether this file chose `name`. Built-in and imported names mean the same elsewhere."""
-        return name in ("self", "this") or any(map(_is_binding, self.uses(name)[:40]))
+        return (
+            len(name) == 1
+            or name in ("self", "this")
+            or any(map(_is_binding, self.uses(name)[:40]))
+        )
 
     def uses(self, name: str) -> list[Node]:
         if name not in self._uses:
@@ -173,15 +182,24 @@ class Node:
 
     @property
     def is_arguments(self) -> bool:
-        return self.field == "arguments" or bool(re.search("argument(s|_list)$", self.kind))
+        return self.field == "arguments" or (
+            bool(_ARGUMENTS.search(self.kind)) and "type" not in self.kind
+        )
+
+    @property
+    def is_headed(self) -> bool:
+        """A name with any number of items after it and no brackets around them, as in a tag."""
+        return bool(_HEADED.search(self.kind))
 
     @cached_property
     def callee(self) -> Node | None:
-        """If this is a call, the child that names what is called."""
-        if self.has_block:
+        """If this is a call, the child that names what is called. A tag or a command is one too."""
+        if self.has_block or not self.children:
             return None
+        if self.is_headed:
+            return self.children[0]
         for left, right in zip(self.children, self.children[1:], strict=False):
-            if right.is_arguments or right.kind in ("call_suffix", "token_tree"):
+            if right.is_arguments:
                 return left
         return None
 
@@ -193,14 +211,41 @@ class Node:
             return False
         return parent.callee is self or (parent.children[-1:] == [self] and parent.is_called)
 
+    @property
+    def is_member(self) -> bool:
+        """True for `b` in `a.b`."""
+        before = self.raw.prev()
+        return before is not None and before.kind() in _ACCESS
+
+    @property
+    def is_receiver(self) -> bool:
+        """True for `a` in `a.b`."""
+        after = self.raw.next()
+        return after is not None and (
+            after.kind() in _ACCESS or after.kind() == "navigation_suffix"
+        )
+
     @cached_property
     def label(self) -> str | None:
-        """`timeout`, for the list item `timeout=5` or `timeout: 5`."""
-        if self.is_atom or not self.parent or self.parent.is_block:
+        """`timeout`, for the item `timeout=5` or `timeout: 5`."""
+        parent = self.parent
+        if self.is_atom or parent is None or re.search("function|parameter", self.kind):
             return None
-        in_list = self.parent.is_bracketed or self.parent.is_arguments
-        found = re.match(r"""["']?(\w+)["']?\s*(=>|=(?!=)|:(?!:))""", self.text)
-        return found[1] if found and in_list and "function" not in self.kind else None
+        in_list = (parent.is_bracketed or parent.is_arguments) and not parent.is_block
+        found = _LABEL.match(self.text)
+        return found[1] if found and (in_list or _ITEM.search(self.kind)) else None
+
+    @property
+    def is_label(self) -> bool:
+        """True for `timeout` in `timeout=5`."""
+        item = next((node for node in self.lineage() if node.text != self.text), None)
+        return bool(item and item.label and item.span[0] == self.span[0])
+
+    @property
+    def is_variable(self) -> bool:
+        """A name that this file chose, and that another would choose differently."""
+        plain = self.is_name and not (self.is_called or self.is_member or self.is_label)
+        return plain and self.source.binds(self.text)
 
     @property
     def is_import(self) -> bool:

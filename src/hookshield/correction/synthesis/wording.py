@@ -44,6 +44,8 @@ def describe(sketch: Sketch) -> str:
         relative = [fact._replace(path=fact.path[len(path) :]) for fact in under]
         clauses += _clauses(name.lstrip("$"), relative)
     clauses += _clauses("it", rest)
+    if len(clauses) == 1 and not sketch.text and clauses[0].startswith("it "):
+        return f"{subject} that {clauses[0].removeprefix('it ')}"
     return f"{subject}, where {_join(clauses, 'and')}" if clauses else subject
 
 
@@ -82,6 +84,8 @@ def _thing(fact: Fact) -> str | None:
         return _kinds(fact.value)
     if fact.test is Test.TEXT:
         return _codes(fact.value)
+    if fact.test is Test.OPERATOR:
+        return f"{_codes(fact.value)} code"
     if fact.test is Test.REGEX and fact.value == SPREAD:
         return "unpacked items"
     return quote(word) if fact.test is Test.REGEX and (word := keyword(fact.value)) else None
@@ -89,7 +93,7 @@ def _thing(fact: Fact) -> str | None:
 
 def keyword(regex: str) -> str | None:
     """The word that one of the synthesiser's own regular expressions looks for."""
-    words = re.findall(r"[\w.]+", re.sub(r"\\[bs]|\(\?i\)|\(new \)|\\", "", regex))
+    words = re.findall(r"[\w.-]+", re.sub(r"\\[bs]|\(\?i\)|\(new \)|\\", "", regex))
     return words[0] if regex not in _REGEXES and words else None
 
 
@@ -101,7 +105,8 @@ def _predicate(fact: Fact) -> str:
         case Test.TEXT:
             return f"is {_codes(value)}"
         case Test.REGEX:
-            return _REGEXES.get(value) or f"contains {quote(keyword(value) or value)}"
+            verb = "is a call to" if value.endswith("\\(") else "contains"
+            return _REGEXES.get(value) or f"{verb} {quote(keyword(value) or value)}"
         case Test.ARITY:
             return f"has exactly {value} part{'s' * (value != 1)}" if value else "is empty"
         case Test.EVERY:
@@ -179,20 +184,22 @@ def _join(items: Sequence[str], word: str) -> str:
     return f"{', '.join(items[:-1])} {word} {items[-1]}" if len(items) > 1 else "".join(items)
 
 
-def suggest_id(facts: Sequence[Fact]) -> str:
-    """Such as `get-without-timeout` or `no-yaml-load`."""
-    present = [word for fact in facts if (word := _id_word(fact))]
-    absent = [_id_word(f.value[0]) for f in facts if f.test is Test.NOT]
+def suggest_id(sketch: Sketch) -> str:
+    """Such as `requests-get-without-timeout` or `no-yaml-load`."""
+    shown = re.sub(r"<op>| or (?=[^<]*>)|\b[A-Z]\b", " ", sketch.text or "")
+    present = re.findall(r"[A-Za-z]\w+", shown)[:4]
     if not present:
-        kinds = [fact.value[0] for fact in facts if fact.test is Test.KIND]
-        present = [re.sub("_(statement|expression|clause|operator)$", "", k) for k in kinds[:2]]
-    words = list(dict.fromkeys(present))[:4]
-    words = [*words, "without", absent[0]] if absent and absent[0] else ["no", *words]
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", " ".join(words)).lower()
+        present = [re.sub("_(statement|expression|clause)$", "", sketch.kind)]
+        present += [word for fact in sketch.rest if (word := _id_word(fact))][:2]
+    absent = [word for f in sketch.rest if f.test is Test.NOT and (word := _id_word(f.value[0]))]
+    words = [*present, "without", absent[0]] if absent else ["no", *present]
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", " ".join(dict.fromkeys(words))).lower()
     return "-".join(re.findall(r"[a-z0-9]+", spaced))[:48].strip("-")
 
 
 def _id_word(fact: Fact) -> str | None:
-    if fact.test in (Test.TEXT, Test.OPERATOR):
-        return fact.value[0] if re.search("[A-Za-z0-9]", fact.value[0]) else None
+    if fact.test is Test.OPERATOR and fact.value[0].isalpha():
+        return str(fact.value[0])
+    if fact.test is Test.KIND and fact.path:
+        return str(fact.value[0].partition("_")[0])
     return keyword(fact.value) if fact.test is Test.REGEX else None
