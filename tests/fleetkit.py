@@ -23,7 +23,7 @@ def run_here(folder, *args, code=0, stdin=""):
     before = os.getcwd()
     os.chdir(folder)
     try:
-        with mock.patch("hookshield.fleet.remote.FIRST_PAUSE", 0.01):
+        with mock.patch("hookshield.fleet.pacing.FIRST_PAUSE", 0.01):
             done = CliRunner().invoke(shield, list(map(str, args)), stdin, catch_exceptions=False)
         result = Result(done.exit_code, done.stdout, done.stderr)
     except ShieldError as error:

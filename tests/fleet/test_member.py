@@ -184,3 +184,13 @@ def test_a_synced_shield_blocks_and_the_members_config_cannot_lift_it(fleet, clo
     clone.run_here("sync")
     clone.write({".shields/config.yaml": "shields: {no-exec: off}\nexclude: [new.py]\n"})
     assert ("no-exec", "new.py", 1) in clone.shield("check", "--format", "json", code=1).places
+
+
+def test_a_release_that_is_not_checked_out_is_not_taken_for_none(clone):
+    clone.git("sparse-checkout", "set", "src")
+    with pytest.raises(ShieldError, match="is not in the work tree"):
+        clone.deployed()
+    clone.git("sparse-checkout", "add", ".shields")
+    assert clone.deployed().number == 1
+    clone.git("checkout", "-q", "HEAD~")
+    assert clone.deployed() is None

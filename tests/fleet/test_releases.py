@@ -180,3 +180,17 @@ def test_what_would_break_in_members_is_never_released(fleet, files, cause):
     fleet.approve()
     assert cause in fleet.shield("deploy", code=2).stderr
     assert fleet.shield("status", "--format", "json", code=1).json["release"] is None
+
+
+def test_a_broken_work_tree_does_not_hold_up_a_rollback(fleet):
+    fleet.release(NO_EVAL)
+    fleet.release(NO_EXEC)
+    fleet.home.write({FILE: "id: [", "settings.yaml": "nonsense: 1"})
+    fleet.shield("rollback")
+    assert fleet.clone("api").shield_ids() == ["no-eval"]
+
+
+def test_an_origin_that_is_still_empty(fleet):
+    fleet.root.git("init", "-q", "--bare", fleet.remote("hub"))
+    fleet.home.git("remote", "add", "origin", fleet.remote("hub"))
+    assert "1 current" in fleet.release(NO_EVAL).stdout

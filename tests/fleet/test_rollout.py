@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from fleetkit import NO_EXEC, Checkout
+from fleetkit import NO_EXEC, Checkout, Fleet
 from hookshield.fleet.remote import cache_path
 from kit import NO_EVAL
 
@@ -175,3 +175,21 @@ def test_a_newer_release_is_never_replaced(fleet, tmp_path):
     fleet.release(NO_EXEC)
     assert "release 2, which is newer" in slower.run_here("deploy", code=1).stderr
     assert fleet.states() == {"api": "current"}
+
+
+def test_a_host_that_never_answers_is_given_up(fleet, monkeypatch):
+    monkeypatch.setattr("hookshield.fleet.pacing.SILENCES_BEFORE_GIVING_UP", 1)
+    for name in ("api", "web"):
+        over_ssh(fleet, monkeypatch, name, "sleep 600")
+    said = fleet.shield("deploy", "--timeout", "0.1", "--jobs", "1", code=1).stderr
+    assert "failed: web: not tried" in said
+
+
+def test_another_fleets_older_release_is_not_merely_behind(fleet, tmp_path):
+    other = Fleet(tmp_path / "other")
+    other.add("api", url=str(fleet.remote("api")))
+    other.release(NO_EVAL)
+    for shield in (NO_EVAL, NO_EXEC):
+        fleet.approve(shield)
+        fleet.shield("deploy", "--prepare")
+    assert fleet.states() == {"api": "modified"}

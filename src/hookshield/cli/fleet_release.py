@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import TypeVar
 
 import click
@@ -11,6 +12,7 @@ import click
 from hookshield.active.vetting import vet
 from hookshield.cli.fleet_output import Reach, as_json, count, reach_options, tally
 from hookshield.cli.output import format_option, print_json, print_table, progress
+from hookshield.errors import ShieldError
 from hookshield.fleet import commits
 from hookshield.fleet.cutting import Cut, Recipe, cut
 from hookshield.fleet.policy import Policy
@@ -40,7 +42,9 @@ def ship(recipe: Recipe, reach: Reach, dry_run: bool, prepare: bool, output_form
     repos = reach.select(policy.registry)
     network = Network.like(policy.root, reach.timeout)
     made = cut(policy, recipe, network, vet=vet, record=not dry_run)
-    notes = policy.reopened().left_behind()
+    notes = []
+    with suppress(ShieldError):  # A broken file in the work tree must not hold up a rollback.
+        notes = policy.left_behind()
     if output_format == "text":
         _print_release(made, dry_run, notes)
     author = commits.identity(Git(policy.root))

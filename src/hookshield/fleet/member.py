@@ -13,6 +13,7 @@ from hookshield.fleet import trust
 from hookshield.fleet.release import (
     FOLDER,
     LESSON,
+    MANIFEST,
     SETTINGS,
     SHIELD,
     DamagedRelease,
@@ -22,6 +23,7 @@ from hookshield.fleet.release import (
     parse_release,
     read_settings,
 )
+from hookshield.git import Git
 from hookshield.workspace import Workspace
 
 _SYNCED = "synced.json"
@@ -42,9 +44,17 @@ class Deployed(NamedTuple):
 
 
 def load_deployed(files: Files, workspace: Workspace, *, synced: bool = True) -> Deployed | None:
-    """What to enforce, given the files in `.shields/fleet/` by their paths within it."""
+    """What to enforce, given the files in `.shields/fleet/` by their paths within it.
+
+    `synced` is False when they come from a commit, which then speaks for itself alone.
+    """
     release, is_synced = release_in_force(files, workspace, synced=synced)
     if not release:
+        if synced and _is_tracked(workspace):
+            raise DamagedRelease(
+                f"{FOLDER} is committed, but is not in the work tree",
+                hint=f"run `git restore {FOLDER}`, or `git sparse-checkout add .shields`",
+            )
         return None
     shields, settings, lessons = {}, {}, {}
     for item in release.items:
@@ -109,3 +119,7 @@ def keep_synced(workspace: Workspace, files: Files | None) -> None:
         write_atomically(path, json.dumps({"version": 1, "files": texts}))
     elif os.path.exists(path):
         os.unlink(path)
+
+
+def _is_tracked(workspace: Workspace) -> bool:
+    return bool(Git(workspace.root).run("ls-files", "--", f"{FOLDER}/{MANIFEST}"))

@@ -3,24 +3,21 @@
 from __future__ import annotations
 
 import os
-import random
 import re
 import threading
-import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from contextlib import contextmanager
 from subprocess import CompletedProcess
 from typing import TypeVar
 
 from hookshield.errors import ShieldError
 from hookshield.files import decode
 from hookshield.fleet import urls
+from hookshield.fleet.pacing import Host, pause
 from hookshield.git import Git
 
 DEFAULT_JOBS = 32
 DEFAULT_TIMEOUT = 60.0
-FIRST_PAUSE = 0.5
 THROTTLED_TRIES = 7
 
 Settings = Sequence[tuple[str, str]]
@@ -50,6 +47,8 @@ _NOISE = (
     "hint:",
     "warning:",
 )
+# After Ctrl-C, open connections finish and no other starts.
+_interrupted = threading.Event()
 
 
 class RemoteError(ShieldError):
@@ -75,36 +74,12 @@ def in_parallel(
             if progress:
                 progress(done, len(items))
         return [future.result() for future in futures]
+    except KeyboardInterrupt:
+        _interrupted.set()
+        raise
     finally:
         pool.shutdown(cancel_futures=True)
-
-
-class _Host:
-    """Lets fewer connections through each time the host pushes back, and more as it recovers."""
-
-    def __init__(self) -> None:
-        self._changed = threading.Condition()
-        self._open = 0
-        self._allowed = float("inf")
-
-    @contextmanager
-    def connection(self) -> Iterator[None]:
-        with self._changed:
-            self._changed.wait_for(lambda: self._open + 1 <= self._allowed)
-            self._open += 1
-        try:
-            yield
-        finally:
-            with self._changed:
-                self._open -= 1
-                self._changed.notify_all()
-
-    def note(self, throttled: bool) -> None:
-        with self._changed:
-            if throttled:
-                self._allowed = max(1, min(self._allowed, self._open) / 2)
-            else:
-                self._allowed += 1 / self._allowed
+        _interrupted.clear()
 
 
 class Network:
@@ -113,7 +88,7 @@ class Network:
     def __init__(self, timeout: float = DEFAULT_TIMEOUT, settings: Settings = ()) -> None:
         self.timeout = timeout
         self._settings = settings
-        self._hosts: dict[str, _Host] = {}
+        self._hosts: dict[str, Host] = {}
 
     @classmethod
     def like(cls, folder: str, timeout: float = DEFAULT_TIMEOUT) -> Network:
@@ -136,6 +111,7 @@ class Network:
             try:
                 done = git.attempt(*args, stdin=stdin, timeout=self.timeout)
             except ShieldError as error:
+                self._host(url).note_silence()
                 raise RemoteError(error.message) from None
             return done, decode(done.stderr) if done.returncode else ""
 
@@ -149,22 +125,26 @@ class Network:
 
     def patiently(self, url: str, connect: Callable[[], tuple[_Result, str]]) -> _Result:
         """`connect` gives its result and its complaint, which is empty if it succeeded."""
-        host = self._hosts.setdefault(urls.address_of(url).host, _Host())
+        host = self._host(url)
+
+        def once() -> tuple[_Result, bool]:
+            if _interrupted.is_set():
+                raise RemoteError("interrupted")
+            if host.is_down:
+                raise RemoteError("not tried: its host has answered for no other repository")
+            result, complaint = connect()
+            return result, bool(re.search(_THROTTLED, complaint.replace(urls.redact(url), "")))
+
         for attempt in range(THROTTLED_TRIES):
             pause(attempt)
-            with host.connection():
-                result, complaint = connect()
-                throttled = bool(re.search(_THROTTLED, complaint.replace(urls.redact(url), "")))
-                host.note(throttled)
+            result, throttled = host.admit(once)
             if not throttled:
-                break
+                return result
+        host.note_silence()
         return result
 
-
-def pause(attempt: int) -> None:
-    """Wait longer before each further attempt, and out of step with the other waiters."""
-    if attempt:
-        time.sleep(min(FIRST_PAUSE * 2 ** (attempt - 1), 30) * random.uniform(0.5, 1.5))
+    def _host(self, url: str) -> Host:
+        return self._hosts.setdefault(urls.address_of(url).host, Host())
 
 
 def cause_of(stderr: str, url: str) -> str:

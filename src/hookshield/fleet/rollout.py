@@ -8,19 +8,20 @@ from collections.abc import Sequence
 from hookshield.fleet import commits
 from hookshield.fleet.clones import Clone, Heads
 from hookshield.fleet.forge import Request, forge_for
+from hookshield.fleet.pacing import pause
 from hookshield.fleet.registry import Repo
 from hookshield.fleet.release import FOLDER, Release
-from hookshield.fleet.remote import Network, Progress, RemoteError, pause
+from hookshield.fleet.remote import Network, Progress, RemoteError
 from hookshield.fleet.survey import (
     BEHIND,
     CURRENT,
     MODIFIED,
     PENDING,
-    REQUEST_BRANCH,
     Holding,
     Standing,
     each_remote,
     files_for,
+    request_branch,
 )
 
 TRIES = 6
@@ -66,6 +67,7 @@ class _Delivery:
         self.clone = clone
         self.files = files_for(rollout.release, repo)
         self.forge = forge_for(repo.url, repo.forge, rollout.network)
+        self.branch = request_branch(repo)
         self.pushed = False
 
     def run(self) -> Standing:
@@ -95,9 +97,9 @@ class _Delivery:
             heads = self.clone.heads(known=heads.branch)
 
     def _proposed(self, heads: Heads) -> Holding | None:
-        if self.repo.mode != "pr" or REQUEST_BRANCH not in heads.tips:
+        if self.repo.mode != "pr" or self.branch not in heads.tips:
             return None
-        return Holding.at(self.clone, self.clone.fetch(heads, REQUEST_BRANCH))
+        return Holding.at(self.clone, self.clone.fetch(heads, self.branch))
 
     def _awaits_merge(self, proposed: Holding, base: Holding, number: int | None) -> bool:
         """The branch may instead have been merged, and the release edited since."""
@@ -120,7 +122,10 @@ class _Delivery:
         highest = max(number or 0, (proposed and proposed.number(self.clone)) or 0)
         if highest <= self.rollout.release.number:
             return ""
-        return f"it has been sent release {highest}, which is newer; run this again"
+        return (
+            f"it has been sent release {highest}, which is newer; run this again, "
+            f"or if that came from another fleet, remove {FOLDER} there"
+        )
 
     def _push(self, heads: Heads, parents: list[str]) -> str:
         files = {f"{FOLDER}/{path}": content for path, content in self.files.items()}
@@ -130,21 +135,21 @@ class _Delivery:
         if self.repo.mode != "pr":
             return self.clone.push(commit, heads.branch)
         options = self.forge.push_options(self._request(heads))
-        return self.clone.push(commit, REQUEST_BRANCH, options)
+        return self.clone.push(commit, self.branch, options)
 
     def _pending(self, heads: Heads, number: int | None) -> Standing:
         request = self._request(heads)
         try:
             link = self.forge.find(request) if self.rollout.dry_run else self.forge.open(request)
         except RemoteError as error:
-            cause = f"{REQUEST_BRANCH} is pushed, but has no pull request: {error.message}"
+            cause = f"{self.branch} is pushed, but has no pull request: {error.message}"
             return self._standing(BEHIND, number, cause)
         if link is None:
             return self._standing(BEHIND, number)._replace(changed=True)
         return self._standing(PENDING, number, link)
 
     def _request(self, heads: Heads) -> Request:
-        return Request(REQUEST_BRANCH, heads.branch, self.rollout.title, self.rollout.body.strip())
+        return Request(self.branch, heads.branch, self.rollout.title, self.rollout.body.strip())
 
     def _explained(self, refusal: str) -> str:
         if self.repo.mode != "pr" and re.search(r"(?i)protected|pull request|GH013", refusal):

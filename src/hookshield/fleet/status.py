@@ -2,38 +2,43 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache
 
+from hookshield.errors import ShieldError
 from hookshield.fleet import enforcement
 from hookshield.fleet.clones import Clone, Heads
 from hookshield.fleet.forge import Request, forge_for
+from hookshield.fleet.history import History
 from hookshield.fleet.registry import Repo
-from hookshield.fleet.release import Release
+from hookshield.fleet.release import Release, parse_release
 from hookshield.fleet.remote import Network, Progress, RemoteError
 from hookshield.fleet.survey import (
     BEHIND,
     CURRENT,
     MODIFIED,
     PENDING,
-    REQUEST_BRANCH,
     Holding,
     Standing,
     each_remote,
     files_for,
+    request_branch,
 )
 
 
 def fleet_status(
-    release: Release | None,
+    history: History,
     repos: Sequence[Repo],
     network: Network,
     jobs: int,
     progress: Progress | None = None,
 ) -> list[Standing]:
+    release, numbered = history.latest, cache(history.release)
+
     def ask(repo: Repo, clone: Clone) -> Standing:
         heads = clone.heads()
         held = Holding.at(clone, clone.fetch(heads))
-        standing = _compare(release, repo, clone, held)
+        standing = _compare(release, numbered, repo, clone, held)
         if release and standing.state == BEHIND and repo.mode == "pr":
             standing = _with_request(standing, release, repo, clone, heads, network)
         return standing._replace(enforced=enforcement.is_enforced(clone, held.commit))
@@ -41,37 +46,43 @@ def fleet_status(
     return each_remote(repos, ask, network, jobs, progress)
 
 
-def _compare(release: Release | None, repo: Repo, clone: Clone, held: Holding) -> Standing:
-    if release and held.is_exactly(files_for(release, repo)):
-        return Standing(repo.name, CURRENT, release.number)
+def _compare(
+    latest: Release | None,
+    numbered: Callable[[int], Release],
+    repo: Repo,
+    clone: Clone,
+    held: Holding,
+) -> Standing:
+    if latest and held.is_exactly(files_for(latest, repo)):
+        return Standing(repo.name, CURRENT, latest.number)
     if not held.entries:
         return Standing(repo.name, BEHIND, detail=held.obstacle)
-    number = held.number(clone)
-    if fault := held.fault(clone):
-        return Standing(repo.name, MODIFIED, number, fault)
-    if not release or (number or 0) > release.number:
-        return Standing(repo.name, MODIFIED, number, "the policy repository has no such release")
-    if number != release.number:
-        return Standing(repo.name, BEHIND, number)
-    own = held.release(clone)
-    if held.is_exactly(release.for_member(own.tags, own.branch).files()):
-        return Standing(repo.name, BEHIND, number, "its entry in registry.yaml has changed")
-    return Standing(repo.name, MODIFIED, number, f"its files are not those of release {number}")
+    number, files = held.number(clone), held.files(clone)
+    try:
+        own = parse_release(files)
+        sent = numbered(own.number).for_member(own.tags, own.branch)
+    except ShieldError as error:
+        return Standing(repo.name, MODIFIED, number, error.message)
+    if not held.is_exactly(sent.files()):
+        return Standing(repo.name, MODIFIED, number, f"its files are not those of release {number}")
+    relisted = latest and latest.number == number
+    return Standing(repo.name, BEHIND, number, "its tags or branch changed" if relisted else "")
 
 
 def _with_request(
     standing: Standing, release: Release, repo: Repo, clone: Clone, heads: Heads, network: Network
 ) -> Standing:
-    if REQUEST_BRANCH not in heads.tips:
+    branch = request_branch(repo)
+    if branch not in heads.tips:
         return standing
-    proposed = Holding.at(clone, clone.fetch(heads, REQUEST_BRANCH))
+    proposed = Holding.at(clone, clone.fetch(heads, branch))
     if not proposed.is_exactly(files_for(release, repo)):
         return standing
-    request = Request(REQUEST_BRANCH, heads.branch, "", "")
+    request = Request(branch, heads.branch, "", "")
     try:
         link = forge_for(repo.url, repo.forge, network).find(request)
     except RemoteError as error:
         return standing._replace(detail=f"cannot ask for its pull request: {error.message}")
     if link is None:
-        return standing._replace(detail=f"{REQUEST_BRANCH} has no open pull request")
+        return standing._replace(detail=f"{branch} has no open pull request")
     return standing._replace(state=PENDING, detail=link)

@@ -9,18 +9,15 @@ from hookshield.errors import ShieldError
 from hookshield.fleet import commits, urls
 from hookshield.fleet.clones import Clone, EmptyRepository
 from hookshield.fleet.registry import Repo
-from hookshield.fleet.release import FOLDER, MANIFEST, Files, Release, number_in, parse_release
+from hookshield.fleet.release import FOLDER, MANIFEST, Files, Release, number_in
 from hookshield.fleet.remote import Network, Progress, in_parallel
 from hookshield.git import REGULAR_MODES, Entry
 
-CURRENT, BEHIND, PENDING, MODIFIED, UNREACHABLE = (
-    "current",
-    "behind",
-    "pending",
-    "modified",
-    "unreachable",
-)
-REQUEST_BRANCH = "hookshield/deploy"
+CURRENT = "current"
+BEHIND = "behind"
+PENDING = "pending"
+MODIFIED = "modified"
+UNREACHABLE = "unreachable"
 _HOME = FOLDER.partition("/")[0]
 
 
@@ -74,17 +71,10 @@ class Holding(NamedTuple):
         blobs = clone.read(set(plain.values()))
         return {path: blobs[blob] for path, blob in plain.items()}
 
-    def release(self, clone: Clone) -> Release:
-        return parse_release(self.files(clone))
 
-    def fault(self, clone: Clone) -> str:
-        """Why a member would refuse these files; empty if they are a whole release."""
-        files = self.files(clone)
-        try:
-            parse_release(files)
-        except ShieldError as error:
-            return error.message
-        return ""
+def request_branch(repo: Repo, purpose: str = "deploy") -> str:
+    """A repository can be listed once for each of its branches, and each needs its own."""
+    return f"hookshield/{purpose}" + (f"-{repo.branch}" if repo.branch else "")
 
 
 def files_for(release: Release, repo: Repo) -> dict[str, bytes]:

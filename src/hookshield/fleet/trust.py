@@ -36,8 +36,9 @@ def verify(release: Release, workspace: Workspace, *, reset: bool = False) -> No
     trusted = known.get("links", [])
     continues = links[: len(trusted)] == trusted
     # A reviewer who was removed still has the old list and a key to it, so it ends at a number.
-    is_older = release.number < known.get("since", 0) and eras(release.chain)[-1] in known["eras"]
-    if not continues and not is_older:
+    is_older = release.number < known.get("since", 0)
+    was_trusted = eras(release.chain)[-1] in known.get("eras", ())
+    if not continues and not (is_older and was_trusted):
         raise UnknownReviewers(
             f"release {release.number} comes from reviewers whom this clone does not know",
             hint="if the fleet's lead has replaced a lost key, a person runs "
@@ -48,8 +49,11 @@ def verify(release: Release, workspace: Workspace, *, reset: bool = False) -> No
     if continues and links != trusted:
         learnt |= {"links": links, "eras": eras(release.chain), "since": release.number}
     if learnt != known:
-        with suppress(*([] if reset else [ShieldError])):  # A sandbox may keep .git read-only.
+        try:
             write_atomically(path, json.dumps(learnt, indent=1))
+        except ShieldError:
+            if reset:  # Otherwise the check stands: a sandbox may keep .git read-only.
+                raise
 
 
 def _read(path: str) -> dict[str, Any]:

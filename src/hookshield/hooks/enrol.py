@@ -15,12 +15,11 @@ from hookshield.fleet.enforcement import PRE_COMMIT_CONFIG
 from hookshield.fleet.forge import GitHub, Request, forge_for
 from hookshield.fleet.registry import Repo
 from hookshield.fleet.remote import Network, Progress
-from hookshield.fleet.survey import BEHIND, CURRENT, PENDING, Standing, each_remote
+from hookshield.fleet.survey import BEHIND, CURRENT, PENDING, Standing, each_remote, request_branch
 from hookshield.git import REGULAR_MODES
 from hookshield.hooks import agent_settings, ci
 from hookshield.hooks.agent_settings import CLIENTS, Client
 
-BRANCH = "hookshield/enrol"
 _TITLE = "Run the fleet's shields"
 _BODY = """\
 The shields in .shields/fleet/ stop nothing until something runs them. After this is merged:
@@ -47,23 +46,23 @@ class Enrolment(NamedTuple):
 
     def _enrol(self, repo: Repo, clone: Clone) -> Standing:
         heads, forge = clone.heads(), forge_for(repo.url, repo.forge, self.network)
-        start = clone.fetch(heads)
+        start, branch = clone.fetch(heads), request_branch(repo, "enrol")
         missing = self._missing(clone, start, isinstance(forge, GitHub))
         if not missing:
             return Standing(repo.name, CURRENT)
-        if BRANCH in heads.tips:
-            start = clone.fetch(heads, BRANCH)
+        if branch in heads.tips:
+            start = clone.fetch(heads, branch)
             missing = self._missing(clone, start, isinstance(forge, GitHub))
         if self.dry_run:
-            detail = ", ".join(missing) or f"{BRANCH} is pushed already"
+            detail = ", ".join(missing) or f"{branch} is pushed already"
             return Standing(repo.name, PENDING, detail=detail, changed=bool(missing))
-        request = Request(BRANCH, heads.branch, _TITLE, _BODY)
+        request = Request(branch, heads.branch, _TITLE, _BODY)
         if missing:
             change = commits.Change(f"{_TITLE}\n\n{_BODY}", missing)
             commit = commits.write(clone.git, self.author, [start], change)
-            refusal = clone.push(commit, BRANCH, forge.push_options(request))
-            if clone.heads(known=heads.branch).tips.get(BRANCH) != commit:
-                return Standing(repo.name, BEHIND, detail=refusal or f"{BRANCH} moved meanwhile")
+            refusal = clone.push(commit, branch, forge.push_options(request))
+            if clone.heads(known=heads.branch).tips.get(branch) != commit:
+                return Standing(repo.name, BEHIND, detail=refusal or f"{branch} moved meanwhile")
         return Standing(repo.name, PENDING, detail=forge.open(request), changed=bool(missing))
 
     def _missing(self, clone: Clone, commit: str, on_github: bool) -> dict[str, bytes]:

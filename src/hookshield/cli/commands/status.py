@@ -28,7 +28,7 @@ def command(output_format: str, **options: Any) -> None:
     policy.history.refresh(network)
     release = policy.history.latest
     with progress("Asking") as report:
-        standings = fleet_status(release, repos, network, reach.jobs, report)
+        standings = fleet_status(policy.history, repos, network, reach.jobs, report)
     number = release.number if release else None
     if output_format == "json":
         print_json({"release": number, "repos": [as_json(x, "enforced") for x in standings]})
