@@ -106,11 +106,14 @@ def test_a_rollback_undoes_a_retirement_and_keeps_todays_reviewers(fleet, tmp_pa
     assert clone.run_here("fleet", "trust").stdout.split()[::3] == [successor.email]
 
 
-def test_rolling_back_to_a_release_that_does_not_exist(fleet):
+def test_rolling_back_past_the_first_release(fleet):
     assert "no earlier release" in fleet.shield("rollback", code=2).stderr
     fleet.release(NO_EVAL)
     assert "no earlier release" in fleet.shield("rollback", code=2).stderr
     assert "there is no release 7" in fleet.shield("rollback", "--to", "7", code=2).stderr
+    fleet.shield("rollback", "--to", "0")
+    assert "a rollback to 0" in fleet.shield("rollback").stdout
+    assert fleet.clone("api").shield_ids() == []
 
 
 def test_editing_the_reviewers_stops_the_deployment(fleet, tmp_path):

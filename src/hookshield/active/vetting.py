@@ -22,7 +22,7 @@ def vet(release: Release, previous: Release) -> None:
             message = f"members could not load this release: {error.message.removeprefix(FLEET)}"
             hint = "" if isinstance(error, DamagedRelease) else error.hint  # That is for members.
             raise ShieldError(message, hint) from None
-    if release.restores:
+    if release.restores is not None:
         return  # Nothing more may stand in the way of a rollback.
     for item in (each for each in release.items if each not in previous.items):
         if item.subject.kind == SETTINGS:

@@ -74,7 +74,7 @@ def _print_release(made: Cut, dry_run: bool, notes: Sequence[str]) -> None:
         for line in made.changes:
             click.echo(f"  {line}")
     else:
-        kind = f", a rollback to {release.restores}," if release.restores else ""
+        kind = "" if release.restores is None else f", a rollback to {release.restores},"
         click.secho(
             f"Release {release.number}{kind} is still the latest, with {shields}.", bold=True
         )

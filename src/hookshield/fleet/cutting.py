@@ -111,7 +111,7 @@ def restored(number: int | None) -> Recipe:
 
     def recipe(policy: Policy) -> Release:
         latest = policy.history.latest or _NOTHING
-        if latest.restores and number is None:
+        if latest.restores is not None and number is None:
             return latest  # Running a rollback again finishes it, and goes no further back.
         target = _before(policy) if number is None else policy.history.release(number)
         kept = {each.fingerprint for each in _decisions(target)}
@@ -139,7 +139,7 @@ def with_trust_reset(policy: Policy) -> Release:
 
 def changes_between(old: Release, new: Release) -> list[str]:
     before, after = ({x.subject[:2]: x.subject for x in each.items} for each in (old, new))
-    lines = [f"Roll back to release {new.restores}"] if new.restores else []
+    lines = [f"Roll back to release {new.restores}"] if new.restores is not None else []
     lines += [f"Add {after[key]}" for key in after if key not in before]
     lines += [f"Update {after[key]}" for key in after if before.get(key, after[key]) != after[key]]
     lines += [f"Remove {before[key]}" for key in before if key not in after]
@@ -158,7 +158,7 @@ def _before(policy: Policy) -> Release:
             return earlier
     raise ShieldError(
         "there is no earlier release to roll back to",
-        hint="to retire a shield, delete its file and run `shield approve ID`",
+        hint="`shield rollback --to 0` withdraws everything",
     )
 
 

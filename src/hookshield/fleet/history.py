@@ -46,7 +46,10 @@ class History:
         return self._read(self._tip) if self._tip else None
 
     def release(self, number: int) -> Release:
+        """Release 0 is the empty one that comes before the first."""
         newest = self.latest.number if self.latest else 0
+        if newest and number == 0:
+            return Release(0)
         if not 1 <= number <= newest:
             hint = f"the releases are 1 to {newest}" if newest else "`shield deploy` makes one"
             raise ShieldError(f"there is no release {number}", hint)

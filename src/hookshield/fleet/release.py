@@ -78,7 +78,6 @@ class Release(NamedTuple):
             "release": self.number,
             "requires": self.requires,
             "policy": self.policy,
-            "restores": self.restores,
             "tags": self.tags,
             "branch": self.branch,
             "reviewers": [link.to_json() for link in self.chain],
@@ -87,6 +86,8 @@ class Release(NamedTuple):
             "withdrawn": [each.to_json() for each in self.withdrawn],
         }
         manifest = {key: value for key, value in manifest.items() if value}
+        if self.restores is not None:
+            manifest["restores"] = self.restores
         text = json.dumps(manifest | {"checksum": _checksum(manifest)}, indent=2) + "\n"
         return {MANIFEST: text.encode()} | {item.path: item.content for item in self.items}
 
