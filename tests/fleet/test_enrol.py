@@ -4,6 +4,7 @@ import pytest
 
 from hookshield import documents
 from hookshield.fleet.enforcement import runs_shields
+from kit import NO_EVAL, PROJECT
 
 BRANCH = "hookshield/enrol"
 CONFIG = "# Ours\nrepos:\n-   repo: meta\n    hooks:\n    -   id: identity\n"
@@ -59,3 +60,17 @@ def test_a_link_is_never_replaced(fleet):
     (clone.path / ".claude").symlink_to("../shared")
     clone.publish()
     assert ".claude is a link" in fleet.shield("fleet", "enrol", code=1).stdout
+
+
+def test_an_enrolled_member_refuses_the_mistake_through_pre_commit(fleet):
+    fleet.release(NO_EVAL)
+    fleet.shield("fleet", "enrol")
+    clone = fleet.clone("api", f"--branch={BRANCH}")
+    (entry,) = documents.load(clone.path / ".pre-commit-config.yaml").value["repos"]
+    published = documents.load(PROJECT / ".pre-commit-hooks.yaml").value
+    for own, original in zip(entry["hooks"], published, strict=True):
+        assert own == {key: original[key] for key in own} | {"language": "system"}
+    clone.run("pre-commit", "install")
+    clone.write({"new.py": "eval(text)\n"})
+    clone.git("add", "-A")
+    assert "blocked no-eval" in clone.run("git", "commit", "-m", "Add", code=1).output

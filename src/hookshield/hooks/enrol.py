@@ -26,6 +26,26 @@ The shields in .shields/fleet/ stop nothing until something runs them. After thi
 
 - run `pre-commit install -t pre-commit -t pre-push`, or `shield init`, in each clone
 - make the CI job, if there is one, a required check"""
+# The hooks of .pre-commit-hooks.yaml, run by the `shield` on each person's PATH.
+_ALWAYS = {"language": "system", "always_run": True, "verbose": True}
+_INSTALLED_HOOKS = [
+    {
+        "id": "shield",
+        "name": "hookshield",
+        "entry": "shield hook runner-commit",
+        "stages": ["pre-commit"],
+        "require_serial": True,
+        **_ALWAYS,
+    },
+    {
+        "id": "shield-push",
+        "name": "hookshield (push)",
+        "entry": "shield hook runner-push",
+        "stages": ["pre-push"],
+        "pass_filenames": False,
+        **_ALWAYS,
+    },
+]
 _WORKFLOW = ci.WORKFLOWS["github"]
 
 
@@ -107,13 +127,7 @@ def _edited(
 
 def _pre_commit_entry(source: str | None) -> dict[str, object]:
     if not source:
-        return {
-            "repo": "local",
-            "hooks": [
-                _installed_hook("shield", "pre-commit"),
-                _installed_hook("shield-push", "pre-push"),
-            ],
-        }
+        return {"repo": "local", "hooks": _INSTALLED_HOOKS}
     found = re.fullmatch(r"git\+(\w+://\S+/[^\s@]+)@([^\s@]+)", source)
     if not found or urls.redact(source) != source:
         raise ShieldError(
@@ -121,17 +135,3 @@ def _pre_commit_entry(source: str | None) -> dict[str, object]:
             hint="such as git+https://git.example.com/tools/hookshield@v0.1.0",
         )
     return {"repo": found[1], "rev": found[2], "hooks": [{"id": "shield"}, {"id": "shield-push"}]}
-
-
-def _installed_hook(hook_id: str, stage: str) -> dict[str, object]:
-    """A hook that runs the `shield` on each person's PATH."""
-    return {
-        "id": hook_id,
-        "name": hook_id,
-        "entry": f"shield hook {stage}",
-        "language": "system",
-        "stages": [stage],
-        "pass_filenames": False,
-        "always_run": True,
-        "verbose": True,
-    }
