@@ -1,10 +1,25 @@
 id: conflict-markers
 class: A
-message: A merge conflict was left unresolved.
-fix: Keep the right side, or both, and delete the markers.
-why: The file will not run or read as intended with both versions in it.
+message: A merge conflict was left unresolved here.
+fix: Keep the right side, or join the two, and delete all three marker lines.
+why: With both versions and git's markers in it, the file does not run or read as intended.
 everywhere: true
-regex: '^<{7} .*'
+check: conflict-markers
 examples:
-  bad: ["<<<<<<< HEAD\na\n=======\nb\n>>>>>>> topic\n"]
-  good: ["Credits\n=======\n"]
+  bad:
+    - "<<<<<<< HEAD\nlimit = 1\n=======\nlimit = 2\n>>>>>>> topic\n"
+    - "limit = 2\n>>>>>>> 1a2b3c4 (Raise the limit)\n"
+    - "<<<<<<< Updated upstream\nlimit = 1\n"
+    - path: README.md
+      code: "```sh\nmake\n```\n<<<<<<< HEAD\nOne\n=======\nTwo\n>>>>>>> origin/main\n"
+    - path: tests/test_limit.py
+      code: "<<<<<<< HEAD\nassert limit() == 1\n=======\nassert limit() == 2\n>>>>>>> topic\n"
+  good:
+    - "Credits\n=======\n"
+    - ">>>>>>> and this is what she wrote back\n"
+    - path: docs/merging.md
+      code: "```\n<<<<<<< HEAD\nmine\n=======\nyours\n>>>>>>> topic\n```\n"
+    - path: tests/fixtures/both.txt
+      code: "<<<<<<< HEAD\nmine\n=======\nyours\n>>>>>>> topic\n"
+    - path: tests/test_merge.py
+      code: "BOTH = '''\n<<<<<<< HEAD\nmine\n=======\nyours\n>>>>>>> topic\n'''\n"

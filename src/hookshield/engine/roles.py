@@ -11,10 +11,14 @@ _TEST_FOLDERS = frozenset(
 )
 _FIXTURE_FOLDERS = frozenset(
     {"fixture", "fixtures", "__fixtures__", "testdata", "test_data", "test-data", "__snapshots__"}
+    | {"test-fixtures", "test_fixtures", "testfixtures", "__testfixtures__"}
 )
+# These hold fixtures when they are among tests.
+_DATA_FOLDERS = frozenset({"data", "resources", "samples", "snapshots", "golden", "cassettes"})
 _VENDOR_FOLDERS = frozenset(
     {"vendor", "vendored", "_vendor", "third_party", "third-party", "node_modules", "site-packages"}
 )
+_DOCUMENTATION_FOLDERS = frozenset({"doc", "docs", "docs_src", "examples", "samples"})
 _TEST_ENDINGS = ("_test", "_tests", "_spec", ".test", ".spec", ".cy", "-test", ".test-d")
 _BUILT_ENDINGS = (".min.js", ".min.css", ".min.mjs", ".bundle.js", ".js.map", ".css.map")
 _LOCK_ENDINGS = (".lock", "-lock.json", "-lock.yaml", "npm-shrinkwrap.json", "go.sum", ".lockfile")
@@ -27,7 +31,10 @@ def _folders(path: str) -> list[str]:
 
 def is_fixture(path: str) -> bool:
     """Data for tests, which may be wrong on purpose."""
-    return not _FIXTURE_FOLDERS.isdisjoint(_folders(path))
+    folders = _folders(path)
+    return not _FIXTURE_FOLDERS.isdisjoint(folders) or not (
+        _TEST_FOLDERS.isdisjoint(folders) or _DATA_FOLDERS.isdisjoint(folders)
+    )
 
 
 def is_test(path: str) -> bool:
@@ -40,6 +47,20 @@ def is_test(path: str) -> bool:
         or not _TEST_FOLDERS.isdisjoint(_folders(path))
         or is_fixture(path)
     )
+
+
+def is_documentation(path: str) -> bool:
+    """Prose, and the examples that go with it."""
+    return is_prose(path) or not _DOCUMENTATION_FOLDERS.isdisjoint(_folders(path))
+
+
+def is_prose(path: str) -> bool:
+    return path.lower().endswith((".md", ".mdx", ".markdown", ".rst", ".adoc", ".asciidoc"))
+
+
+def is_program(source: Source) -> bool:
+    """In a language where text has to be quoted."""
+    return source.language not in (None, "bash", "css", "html", "json", "markdown", "yaml")
 
 
 def is_vendored(path: str) -> bool:
