@@ -32,7 +32,17 @@ def propose_context(root: Column, interior: Sequence[Proposal]) -> list[Proposal
         return []
     base = _base_prior(root, interior)
     found = [*_places(root.nodes), *_neighbours(root.nodes), *_ancestors(root)]
-    return [proposal._replace(prior=proposal.prior + base) for proposal in found]
+    found = [proposal._replace(prior=proposal.prior + base) for proposal in found]
+    parents = choices(node.parent.kind for node in root.nodes if node.parent)
+    if len(parents) == 1 and _is_dissolved_clause(root):
+        found.append(Proposal(Fact((UP,), Test.KIND, parents), 1.0))
+    return found
+
+
+def _is_dissolved_clause(root: Column) -> bool:
+    """An `else` belongs to its construct: what helps under `if` is wrong under `for`."""
+    is_clause = all(node.has_block and node is not node.statement for node in root.nodes)
+    return is_clause and root.is_touched and not root.twins and "clause" in root.first.kind
 
 
 def _base_prior(root: Column, interior: Sequence[Proposal]) -> float:
@@ -56,7 +66,7 @@ def _base_prior(root: Column, interior: Sequence[Proposal]) -> float:
 def _places(nodes: list[Node]) -> Iterator[Proposal]:
     count = len(nodes)
     tokens = {token_before(node) for node in nodes}
-    if len(tokens) == 1 and (token := tokens.pop()) and token not in "([{,:;":
+    if len(tokens) == 1 and (token := tokens.pop()) and token not in "([{,:;=":
         yield Proposal(Fact((), Test.AFTER, token), 0.5, count - 1)
     fields = {node.field for node in nodes}
     if len(fields) == 1 and (field := fields.pop()):

@@ -49,7 +49,9 @@ class Edit:
 
     @cached_property
     def added(self) -> Counter[str]:
-        return _words([self.guard[0]]) if self.guard else _words(self.landing) - _words(self.extent)
+        if self.guard:
+            return _words([self.guard[0]])
+        return _words(self.landing) - _words(self.extent) if self.new else Counter()
 
     @property
     def size(self) -> int:

@@ -123,7 +123,7 @@ def _needs_parent(nodes: list[Node], edits: Sequence[Edit]) -> bool:
         is_part = node.label or node.is_receiver or parent.callee
         return bool(is_part) or (same_call and not all(each.callee for each in nodes))
     if parent.text == node.text:
-        return True
+        return any(each.is_atom and each.text == node.text for each in node.walk())
     if all(each.is_atom for each in nodes):
         is_whole = node.is_name or node.is_string or "type" in node.kind
         return node.is_member or node.is_receiver or not is_whole

@@ -86,6 +86,7 @@ def hypothesise(examples: Sequence[Example], case: Case) -> Hypothesis:
     selector = Selector(root, [*interior, *propose_context(root, interior)], case.background)
     selector.settle()
     selector.exclude(_fixed_code(root), by_text=False)
+    selector.exclude(_moved_code(root, selector.facts), by_text=False)
     selector.exclude([n for s in case.good for k in root.kinds for n in s.of_kind(k)], by_text=True)
     if _is_vague(root, selector.facts):
         selector.anchor()
@@ -108,6 +109,20 @@ def _fixed_code(root: Column) -> list[Node]:
     return found
 
 
+def _moved_code(root: Column, facts: Sequence[Fact]) -> list[Node]:
+    """New matches in files where the fix removed none overall: it put the code somewhere right."""
+    found = []
+    for diff in dict.fromkeys(edit.diff for _, edit in root.fixed):
+        before, after = (
+            [node for kind in root.kinds for node in source.of_kind(kind) if holds(facts, node)]
+            for source in (diff.before, diff.after)
+        )
+        if len(after) >= len(before):
+            known = {node.statement.key for node in before}
+            found += [node for node in after if node.statement.key not in known]
+    return found
+
+
 def _is_vague(root: Column, facts: Sequence[Fact]) -> bool:
     """Whether it names only a construct that all code is made of, such as a call or a name."""
     node = root.first
@@ -120,7 +135,8 @@ def _is_vague(root: Column, facts: Sequence[Fact]) -> bool:
     plain |= {c.path for c in root.walk() if c.first.is_name or c.first.is_called or c.is_spine}
     telling = {fact.test for fact in facts if _is_telling(fact, plain)}
     # That `+` was wrong in one place says nothing about `+`.
-    is_everyday = node.is_bracketed or (len(node.children) > 1 and not node.has_block)
+    core = root.fixed[0][1].old if root.fixed else node
+    is_everyday = core.is_bracketed or (len(core.children) > 1 and not core.has_block)
     if len(root.nodes) == 1 and is_everyday:
         return not telling - {Test.OPERATOR}
     if telling:

@@ -13,7 +13,7 @@ from math import inf
 
 from hookshield.correction.synthesis.additions import ANY_PART, absences, inserted_parts
 from hookshield.correction.synthesis.columns import Column, Example
-from hookshield.correction.synthesis.edits import find_copy
+from hookshield.correction.synthesis.edits import Edit, find_copy
 from hookshield.correction.synthesis.facts import Fact, Move, Proposal, Test, choices, spelling
 from hookshield.correction.synthesis.tree import Node
 
@@ -37,7 +37,8 @@ def propose_interior(root: Column) -> list[Proposal]:
         column = stack.pop()
         if column not in repeated:
             proposals += _about(column)
-            stack += reversed(column.children)
+            if not _is_relabelled(column):
+                stack += reversed(column.children)
     return proposals
 
 
@@ -144,13 +145,19 @@ def _family(column: Column) -> tuple[str, ...] | None:
 
 def _arity(column: Column) -> Iterator[Proposal]:
     sizes = {len(node.children) for node in column.nodes}
-    labelled = all(child.label for node in column.nodes for child in node.children)
-    if column.is_touched and labelled and max(sizes) and not column.twins:
+    if _is_relabelled(column):
         kinds = choices(child.kind for node in column.nodes for child in node.children)
         yield _offer(column, Test.EVERY, kinds, CERTAIN)
     elif len(sizes) == 1 and (column.is_firm or column.first.is_arguments):
         prior = CERTAIN if _size_matters(column) else -4.0 - column.carried_depth
         yield _offer(column, Test.ARITY, min(sizes), prior)
+
+
+def _is_relabelled(column: Column) -> bool:
+    """Whether it is a list of labelled items that the fixes wrote another way, as a whole."""
+    items = [child for node in column.nodes for child in node.children]
+    is_dissolved = column.is_touched and not column.is_dropped and not column.twins
+    return is_dissolved and bool(items) and all(item.label for item in items)
 
 
 def _size_matters(column: Column) -> bool:
@@ -162,6 +169,8 @@ def _size_matters(column: Column) -> bool:
     if column.twins and not first.is_block:
         resized = any(len(old.children) != len(new.children) for old, new in column.twins)
         return resized or any(inserted_parts(old, new) for old, new in column.twins)
+    if first.has_block and all(_only_loses_its_keyword(n, e) for n, e in column.fixed):
+        return False
     may_grow = first.has_block and len(first.children) > 1  # by an `else`, say
     if not (first.is_bracketed or first.is_block or may_grow) or "parenthes" in first.kind:
         return False
@@ -170,6 +179,11 @@ def _size_matters(column: Column) -> bool:
             any(node.key[1:-1] in new.key for new in edit.landing) for node, edit in column.fixed
         )
     return True
+
+
+def _only_loses_its_keyword(node: Node, edit: Edit) -> bool:
+    rest = node.key.partition(" ")[2]
+    return " ".join(new.key for new in edit.landing).partition(" ")[2] == rest
 
 
 def _changed_text(column: Column) -> Iterator[Proposal]:
@@ -232,9 +246,10 @@ def _text_prior(column: Column) -> float:
     if holder is None:
         return 0.5
     if _names_the_main_call(column) or (holder.is_firm and (node.is_receiver or node.is_member)):
-        return 3.0 if node.is_called else -2.5 if node.is_variable else 1.0
+        base = next(each for each in holder.first.walk() if each.is_atom)
+        return 3.0 if node.is_called else -2.5 if _is_anyones(node, base) else 1.0
     if holder.first.label and holder.is_firm:
-        return 4.0 if node.is_label else -1.5
+        return 4.0 if node.is_label and holder.is_spine else -1.5
     if holder.first.label and not column.fixed and _is_constant(holder.first.children[-1]):
         return 0.5  # with no fix to go by, a switch such as `shell=True` is the prime suspect
     if holder.is_firm and not column.is_spine and _only_its_value_changed(holder):
@@ -245,6 +260,12 @@ def _text_prior(column: Column) -> float:
     if _is_constant(node):
         return distance + (0.5 if len(column.nodes) == len(column.fixed) == 1 else -1.5)
     return distance + (-7.0 if node.is_variable else -3.0)
+
+
+def _is_anyones(node: Node, base: Node) -> bool:
+    """`self.log` is one author's name for a thing, and `os.path` is everyone's."""
+    is_in_chain = node.is_member and node.parent is not None and node.parent.is_receiver
+    return node.is_variable or (is_in_chain and base.is_variable)
 
 
 def _only_its_value_changed(column: Column) -> bool:

@@ -65,6 +65,7 @@ class Selector:
             p
             for p in self.open
             if p.fact.test in (Test.TEXT, Test.REGEX)
+            or (p.fact.test is Test.KIND and p.prior >= -2 and not _is_context(p.fact))
             or (_is_context(p.fact) and (p.agreement or self.root.first.is_bracketed))
         ]
         if options and self.gain(best := max(options, key=self.gain)) > _FAR_FETCHED:

@@ -60,7 +60,9 @@ class Sketch:
         for child in column.children:
             if any(fact.path[: len(child.path)] == child.path for fact in self._facts):
                 step = child.path[-1]
-                items += ["..."] * (step.move is Move.SOME or (step.arg != 1 and not items))
+                items += ["..."] * (
+                    step.move is Move.SOME or (child.first.sibling(-1) is not None and not items)
+                )
                 items.append(self._part(child))
         if not items or column.children[-1].path[-1].arg != -1:
             items += ["..."] * ("..." not in items)

@@ -170,7 +170,7 @@ class Node:
         parts = self.parts
         if len(parts) < 2 or parts[0].is_named:
             return False
-        return _BRACKETS.get(parts[0].kind) == parts[-1].kind
+        return _BRACKETS.get(parts[0].kind) == parts[-1].kind.lstrip("/")
 
     @cached_property
     def is_block(self) -> bool:
@@ -300,4 +300,4 @@ def _is_binding(use: Node) -> bool:
     parent = use.parent
     if parent is None or use.field in _VALUE_FIELDS or use.is_import:
         return False
-    return bool(_BINDER.search(parent.kind))
+    return bool(_BINDER.search(parent.kind)) and parent.kind != "as_pattern"
