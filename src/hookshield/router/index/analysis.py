@@ -9,11 +9,15 @@ from hookshield.router.index.differences import Versions
 from hookshield.router.index.facts import walk
 from hookshield.router.index.filing import NAMELESS, call_key, import_key, own_name, sources_of
 from hookshield.router.index.impacts import Judge
-from hookshield.router.index.languages import ECOSYSTEMS, language_of
+from hookshield.router.index.languages import ECOSYSTEMS, SCHEMAS, language_of
 from hookshield.router.index.pins import deferring_pin
 from hookshield.router.index.records import Analysis, Contract, Doubt, Impact
+from hookshield.router.index.schemas.changes import schema_contracts
+from hookshield.router.index.shallow_changes import is_shallow, shallow_contracts
 from hookshield.router.index.snapshot import Snapshot, modules_holding
+from hookshield.router.index.spelling import Spelling, mentions
 from hookshield.router.index.store import Role, Store
+from hookshield.router.index.symbols import is_test
 from hookshield.router.index.values import module_name
 
 _MOST_INDIRECTIONS = 8
@@ -28,7 +32,15 @@ def analyse(store: Store, others: list[Snapshot], old: Snapshot, new: Snapshot) 
         *versions.after.links.reached_from([new]),
     }
     users = [new, *(each for each in others if each in reached)]
-    impacts = _one_per_line(_resolved_impacts(store, versions, comparison, users))
+    resolved = _resolved_impacts(store, versions, comparison, users)
+    schemas, shallow = list(schema_contracts(versions)), list(shallow_contracts(versions))
+    # A schema is used over the wire or through a database, with no import to show for it.
+    spelt = [
+        *_spelt_impacts(versions, schemas, [new, *others]),
+        *_spelt_impacts(versions, shallow, users),
+    ]
+    impacts = _one_per_line([*resolved, *spelt])
+    contracts += [contract for contract, _ in schemas + shallow]
     contracts += map(
         comparison.hinted.__getitem__, {i.symbol for i in impacts} & {*comparison.hinted}
     )
@@ -51,6 +63,34 @@ def _resolved_impacts(
         for chain, sites in module.snapshot.uses(module.path, keys.__contains__):
             for impact, origin in judge.impacts(chain, sites):
                 yield _with_pin(versions, module.snapshot, impact, origin.module.path)
+
+
+def _spelt_impacts(
+    versions: Versions, changes: list[tuple[Contract, Spelling]], users: list[Snapshot]
+) -> Iterator[Impact]:
+    breaking = [(contract, spelling) for contract, spelling in changes if contract.breaking]
+    for user, index, path, line in mentions(users, [spelling for _, spelling in breaking]):
+        contract = breaking[index][0]
+        if _is_declaration(versions, user, path, contract):
+            continue
+        detail = f"it is now `{contract.renamed_to}`; " if contract.renamed_to else ""
+        detail += "this line was matched by its spelling"
+        impact = Impact(user.name, path, line, contract.symbol, contract.change, True, detail)
+        yield _with_pin(versions, user, impact._replace(certain=False), contract.path)
+
+
+def _is_declaration(versions: Versions, user: Snapshot, path: str, contract: Contract) -> bool:
+    """Whether a file with a contract's name in it is no user of it."""
+    if user is versions.new and (path in versions.changed or path == contract.path):
+        return True
+    if contract.language == "sql":
+        table = contract.symbol.partition(".")[0]
+        schemas = (user.definition(each) for each in user.files if language_of(each) == "sql")
+        is_history = language_of(path) == "sql" and table in user.definition(path).members
+        # Another repository that makes a table of this name has a database of its own.
+        made = (d.kind == "class" for each in schemas for d in each.members.get(table, ()))
+        return is_history or (user is not versions.new and any(made))
+    return contract.language not in SCHEMAS and not is_shallow(path)
 
 
 def _with_derived(store: Store, names: set[str], users: list[Snapshot]) -> set[str]:
@@ -101,6 +141,12 @@ def _doubts(
     for doubt in versions.old.doubts + versions.new.doubts:
         if doubt.path in changed or (doubt.kind == "no manifest" and has_code):
             yield doubt
+    shallow = next(
+        (path for path in versions.changed if is_shallow(path) and not is_test(path)), ""
+    )
+    if shallow and len(users) > 1:
+        reason = f"{shallow} is in a language whose uses are matched by spelling, not resolved."
+        yield Doubt("shallow", versions.new.name, shallow, reason)
     for other in others:
         yield from (each for each in other.doubts if each.kind == "unreachable")
     at_risk = {ECOSYSTEMS.get(each.language) for each in contracts if each.breaking}

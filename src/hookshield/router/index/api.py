@@ -13,6 +13,7 @@ from hookshield.router.index.indexing import index_source
 from hookshield.router.index.records import Analysis, Repository, Source, Symbol, Usage
 from hookshield.router.index.snapshot import Module, Snapshot, Summary, modules_holding
 from hookshield.router.index.store import Damaged, Role, Store, default_path, discard
+from hookshield.router.index.usages import usages_of
 from hookshield.router.index.world import World
 
 _P = ParamSpec("_P")
@@ -94,7 +95,7 @@ class FleetIndex:
     def usages(self, symbol: Symbol) -> list[Usage]:
         """The lines that use a symbol, in its own repository and in others."""
         home = Module(self._snapshot(symbol.repo), symbol.path)
-        return symbols.resolved_usages(self._world, self._store, home, symbol)
+        return usages_of(self._world, self._store, home, symbol)
 
     @_despite_damage
     def analyse(self, old: Source, new: Source) -> Analysis:

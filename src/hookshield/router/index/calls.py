@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from hookshield.router.index import members
-from hookshield.router.index.facts import Call, Parameter
+from hookshield.router.index.facts import Call, Parameter, is_required
 from hookshield.router.index.records import Change
 from hookshield.router.index.values import Value
 from hookshield.router.index.world import World
@@ -179,13 +179,9 @@ def _shape_refusal(world: World, shape: Value, keys: tuple[str, ...]) -> Refusal
             return Refusal("keyword removed", key, f"it no longer takes `{key}`", shape)
     for name in members.names_of(world, shape):
         values = world.member(shape, name).values
-        if name not in keys and values and all(is_required(each) for each in values):
+        if name not in keys and values and all(is_required(each.definition) for each in values):
             return Refusal("new required field", name, f"`{name}` is now required", shape)
     return None
-
-
-def is_required(member: Value) -> bool:
-    return member.has("field") and not member.has("optional")
 
 
 def unimplemented(world: World, classes: Iterable[Value]) -> list[Value]:

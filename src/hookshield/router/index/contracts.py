@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from hookshield.router.index import calls, members
 from hookshield.router.index.calls import Signature
 from hookshield.router.index.differences import Versions, is_retyped
-from hookshield.router.index.facts import CALL, LOCAL, WHOLE
+from hookshield.router.index.facts import CALL, LOCAL, WHOLE, is_required
 from hookshield.router.index.filing import import_key, own_name
 from hookshield.router.index.javascript import modules as javascript
 from hookshield.router.index.languages import is_resolved, language_of
@@ -228,8 +228,8 @@ class Comparison:
                 change: Change
                 if member.has("abstract") and not any(each.has("abstract") for each in earlier):
                     change = "new abstract method"
-                elif new.has("shape") and calls.is_required(member) > any(
-                    map(calls.is_required, earlier)
+                elif new.has("shape") and is_required(member.definition) > any(
+                    is_required(each.definition) for each in earlier
                 ):
                     change = "new required field"
                 else:

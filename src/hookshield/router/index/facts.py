@@ -140,6 +140,10 @@ def unreadable(problem: str) -> Facts:
     return Facts(Definition("module", 1, openings=(UNREAD,)), {}, problem=problem)
 
 
+def is_required(member: Definition) -> bool:
+    return "field" in member.traits and "optional" not in member.traits
+
+
 def checksum(text: str) -> int:
     return zlib.crc32("".join(text.split()).encode(errors="replace"))
 

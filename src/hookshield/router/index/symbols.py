@@ -7,11 +7,9 @@ import re
 from collections.abc import Iterator
 
 from hookshield.router.index.facts import LOCAL, WHOLE, Definition, walk
-from hookshield.router.index.filing import NAMELESS, own_name
 from hookshield.router.index.languages import SCHEMAS, is_resolved
-from hookshield.router.index.records import Symbol, Usage
-from hookshield.router.index.snapshot import Module, modules_holding
-from hookshield.router.index.store import Role, Store
+from hookshield.router.index.records import Symbol
+from hookshield.router.index.snapshot import Module
 from hookshield.router.index.values import Value, module_value
 from hookshield.router.index.world import World
 
@@ -88,22 +86,3 @@ def _kind(name: str, definition: Definition) -> str:
     if definition.kind == "class" or "shape" in definition.traits:
         return "class"
     return "attribute" if "." in name else "value"
-
-
-def resolved_usages(world: World, store: Store, home: Module, symbol: Symbol) -> list[Usage]:
-    *outer, last = symbol.name.split(".")
-    target = ".".join(outer) if last in NAMELESS and outer else symbol.name
-    snapshots = world.links.reached_from([home.snapshot])
-    names = {own_name(symbol.name)}
-    if not outer and home.language != "python":
-        names.add("default")
-    usages: set[Usage] = set()
-    for module in modules_holding(store, names, Role.USES, snapshots):
-        for chain, sites in module.snapshot.uses(module.path, names.__contains__):
-            if any(
-                each.module == home and each.name.replace(LOCAL, "") == target
-                for each in world.evaluate(module, chain).values
-            ):
-                place = (module.snapshot.name, module.path)
-                usages.update(Usage(*place, site.line, symbol.qualified) for site in sites)
-    return sorted(usages)

@@ -1,0 +1,79 @@
+"""Finds uses by their text, where they cannot be resolved: schemas, and the other languages."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from hookshield.errors import ShieldError
+from hookshield.files import decode
+from hookshield.router.index.languages import is_ours
+from hookshield.router.index.records import Source
+from hookshield.router.index.snapshot import Snapshot
+from hookshield.router.index.sources import SourceFiles
+
+_PROSE = (".md", ".mdx", ".rst", ".txt", ".adoc", ".lock", ".sum", ".map", ".svg", ".csv")
+_COMMENT = re.compile(r"\s*(//|#\s|/?\*|--\s)")
+_LONGEST_LINE = 2000
+
+
+class Spelling(NamedTuple):
+    """A file that holds `token`, matches `context` and not `unless`, uses it at each `line`."""
+
+    token: str
+    context: str
+    line: str
+    unless: str = ""
+
+
+def whole_word(name: str) -> str:
+    return rf"(?<![\w$]){re.escape(name)}(?![\w$])"
+
+
+def any_case(name: str) -> str:
+    """A name as generated code has it: `user_id`, `userId`, `GetUserId`."""
+    words = re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z\d]+", name) or [name]
+    return rf"(?i)\b(?:[gs]et|has)?{'[_-]?'.join(map(re.escape, words))}\b"
+
+
+def mentions(
+    snapshots: Sequence[Snapshot], spellings: Sequence[Spelling]
+) -> Iterator[tuple[Snapshot, int, str, int]]:
+    """(repository, which spelling, path, line) for each match."""
+    if not spellings:
+        return
+    from concurrent.futures import ThreadPoolExecutor
+
+    readable = [each for each in snapshots if each.row]
+    with ThreadPoolExecutor() as pool:
+        searches = pool.map(lambda each: list(_search(each.source, spellings)), readable)
+        for snapshot, matches in zip(readable, searches, strict=True):
+            yield from ((snapshot, *match) for match in matches)
+
+
+def _search(source: Source, spellings: Sequence[Spelling]) -> Iterator[tuple[int, str, int]]:
+    tokens = {each.token for each in spellings if each.token.strip() and "\n" not in each.token}
+    if not tokens:
+        return
+    where = [source.commit] if source.commit else ["--untracked"]
+    options = ("grep", "--no-color", "-I", "-l", "-z", "-i", "-F", "-f", "-")
+    done = source.git.attempt(
+        *options, *where, "--", stdin="\n".join(tokens).encode(errors="replace")
+    )
+    if done.returncode > 1:
+        raise ShieldError(f"git grep failed: {decode(done.stderr).strip()}")
+    prefix = f"{source.commit}:" if source.commit else ""
+    listed = (path.removeprefix(prefix) for path in decode(done.stdout).split("\0") if path)
+    paths = [path for path in listed if is_ours(path) and not path.endswith(_PROSE)]
+    for path, content in SourceFiles(source).read(paths).items() if paths else ():
+        text = decode(content or b"")
+        for index, each in enumerate(spellings):
+            if re.search(each.context, text) and not (each.unless and re.search(each.unless, text)):
+                yield from ((index, path, line) for line in _lines(text, re.compile(each.line)))
+
+
+def _lines(text: str, pattern: re.Pattern[str]) -> Iterator[int]:
+    for number, line in enumerate(text.split("\n") if pattern.search(text) else (), 1):
+        if len(line) < _LONGEST_LINE and pattern.search(line) and not _COMMENT.match(line):
+            yield number
