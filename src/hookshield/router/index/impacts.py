@@ -66,6 +66,11 @@ class Judge:
         return answer.state == "unknown" and not answer.openings
 
     def _was(self, chain: Chain) -> Answer:
+        if self._was_edited and chain[0] == HERE and len(chain) > 1:
+            # The file may be new, or have new imports: follow those that it has now.
+            for each in self._module.definition.members.get(chain[1], ())[:1]:
+                if each.kind == "alias" and "optional" not in each.traits:
+                    chain = each.refs[0] + chain[2:]
         return self._before.evaluate(self._earlier, chain)
 
     def _now(self, chain: Chain) -> Answer:
@@ -145,10 +150,18 @@ class Judge:
 
     def _can_spell(self, chain: Chain, name: str) -> bool:
         """Whether a line works once it has the new name, and the imports that it relies on do."""
-        if chain[0] == HERE and len(chain) == 2:
-            return not self._now((HERE, chain[1].replace(chain[1].lstrip(LOCAL), name))).values or (
-                self._module.snapshot is self._versions.new
-            )
+        prefix, bound = (
+            "" if self._module.language == "python" else LOCAL,
+            self._module.definition.members,
+        )
+        if (
+            len(chain) == 2
+            and prefix + chain[1].removeprefix(LOCAL) in bound
+            and prefix + name in bound
+        ):
+            return False
+        if len(chain) == 2 and chain[0] == HERE:
+            return True
         holders = self._after.meanings(self._now(chain[:-1]).values)
         passed_on = any(each.module.snapshot is not self._versions.new for each in holders)
         return passed_on or bool(self._now((*chain[:-1], name)).values)

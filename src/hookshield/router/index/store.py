@@ -19,6 +19,8 @@ from hookshield.files import read_bytes
 HOUR = 3600
 KEPT_FOR = 14 * 24 * HOUR
 _TABLES = """
+pragma journal_mode = wal;
+begin immediate;
 create table if not exists blobs (
     id integer primary key, key text unique, about text, module blob, uses blob);
 create table if not exists names (
@@ -27,6 +29,8 @@ create table if not exists snapshots (
     id integer primary key autoincrement, key text unique, used integer, summary blob, paths blob);
 create table if not exists files (
     blob integer, snapshot integer, primary key (blob, snapshot)) without rowid;
+pragma user_version = 1;
+commit;
 """
 _EACH = "(select value from json_each(?))"
 
@@ -84,7 +88,10 @@ class Store:
             _make_room(path)
         self._db = sqlite3.connect(path, timeout=60)
         try:
-            self._db.executescript("pragma journal_mode=wal; pragma synchronous=normal;" + _TABLES)
+            self._db.execute("pragma synchronous = normal")
+            # Only once, so that a table that is lost later is an error and not an empty answer.
+            if self._db.execute("pragma user_version").fetchone() == (0,):
+                self._db.executescript(_TABLES)
         except sqlite3.Error:
             self._db.close()
             raise

@@ -165,6 +165,6 @@ def spelling_of(name: Name, language: str, missing: str = "") -> Spelling:
         holder = name[-2] if len(name) > 1 else top
         return Spelling(holder, whole_word(holder), any_case(last), unless)
     pieces = top.partition(" ")[2].split("{}")
-    route = r"[^/\s]{1,80}".join(map(re.escape, pieces)) + r"(?![\w/-])"
+    route = r"[^/\s]{0,80}".join(map(re.escape, pieces)) + r"""(?![^\s"'`?#,)])"""
     in_body = len(name) > 1 and last not in ("request", "response")
     return Spelling(max(pieces, key=len), route, any_case(last) if in_body else route, unless)
