@@ -32,6 +32,7 @@ def install(workspace: Workspace, names: Iterable[str] = ()) -> list[str]:
     after = {client: with_hooks(client, text) for client, text in before.items()}
     lines = []
     for client, text in after.items():
+        write_atomically(_receipt(workspace, client), "")
         if text == before[client]:
             lines.append(f"{client.name}: the hooks are already in {client.settings}")
             continue
@@ -47,6 +48,9 @@ def install(workspace: Workspace, names: Iterable[str] = ()) -> list[str]:
 def uninstall(workspace: Workspace) -> list[str]:
     before = {c: text for c in CLIENTS.values() if (text := settings_text(workspace, c))}
     after = {client: without_hooks(client, text) for client, text in before.items()}
+    for client in CLIENTS.values():
+        with suppress(FileNotFoundError):
+            os.unlink(_receipt(workspace, client))
     lines = []
     for client, text in after.items():
         path = workspace.path(client.settings)
@@ -60,6 +64,15 @@ def uninstall(workspace: Workspace) -> list[str]:
             write_atomically(path, text or "{}\n")
         lines.append(f"{client.name}: removed the hooks from {client.settings}")
     return lines
+
+
+def was_installed(workspace: Workspace, client: Client) -> bool:
+    """Whether `install` ran in this clone, whatever has become of the settings since."""
+    return os.path.exists(_receipt(workspace, client))
+
+
+def _receipt(workspace: Workspace, client: Client) -> str:
+    return workspace.state("installed", client.name)
 
 
 def settings_text(workspace: Workspace, client: Client) -> str | None:

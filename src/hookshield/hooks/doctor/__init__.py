@@ -1,0 +1,1 @@
+"""`shield doctor`: proves each hook by sending a harmless violation through it."""

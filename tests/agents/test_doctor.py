@@ -1,0 +1,107 @@
+import json
+import shutil
+
+import pytest
+
+from hookshield.hooks import agent_install
+from hookshield.hooks.doctor import trust
+from hookshield.hooks.doctor.agents import examine_agents
+from hookshield.hooks.doctor.git_hooks import examine_git_hooks
+from hookshield.workspace import Workspace
+
+SETTINGS = ".claude/settings.json"
+RUNNER_CONFIG = """\
+repos:
+  - repo: local
+    hooks:
+      - {id: other, name: other, language: system, entry: touch MARK}
+      - {id: shield, name: shield, language: system, entry: shield hook runner-commit}
+"""
+
+
+def states(diagnoses):
+    return {each.name: each.state for each in diagnoses}
+
+
+def test_it_proves_the_hooks_and_leaves_no_trace(repo):
+    assert "shield init" in repo.shield("doctor", code=1).stdout
+    repo.shield("init", "--agent", "claude", "--agent", "opencode", "--agent", "cursor")
+    repo.stage({"staged.txt": "work\n", "GEMINI.md": ""})
+    before = repo.git("status", "--porcelain", "--ignored"), repo.git("count-objects")
+    hooks = repo.shield("doctor", "--format", "json").json["hooks"]
+    assert {each["name"]: each["state"] for each in hooks} == {
+        **dict.fromkeys(["policy", "pre-commit", "pre-push"], "live"),
+        **dict.fromkeys(["claude", "opencode", "cursor"], "live"),
+        "gemini": "missing",
+    }
+    assert (repo.git("status", "--porcelain", "--ignored"), repo.git("count-objects")) == before
+    assert not (repo.path / ".git/shield/ledger").exists()
+
+
+def test_git_hooks_that_look_installed_and_stop_nothing(repo):
+    repo.shield("init")
+    hook = ".git/hooks/pre-commit"
+    repo.write({hook: repo.read(hook).replace("\n", "\nexit 0\n", 1)})
+    (repo.path / ".git/hooks/pre-push").chmod(0o644)
+    workspace = Workspace.require(repo)
+    assert set(states(examine_git_hooks(workspace)).values()) == {"broken"}
+    repo.git("config", "core.hooksPath", "/dev/null")
+    assert all(each.fails and "hooksPath" in each.detail for each in examine_git_hooks(workspace))
+
+
+def test_a_hook_that_pre_commit_runs(repo, tmp_path):
+    repo.commit({".pre-commit-config.yaml": RUNNER_CONFIG.replace("MARK", f"{tmp_path}/ran")})
+    workspace = Workspace.require(repo)
+    assert examine_git_hooks(workspace)[0].mend == "pre-commit install -t pre-commit"
+    repo.run("pre-commit", "install")
+    commit, push = examine_git_hooks(workspace)
+    assert (commit.state, push.state, push.fails) == ("live", "missing", False)
+    assert not (tmp_path / "ran").exists()
+
+
+@pytest.mark.parametrize(
+    ("path", "spoil", "state"),
+    [
+        (SETTINGS, lambda text: None, "missing"),
+        (SETTINGS, lambda text: text[1:], "broken"),
+        (SETTINGS, lambda text: text.replace("|Bash", ""), "broken"),
+        (SETTINGS, lambda text: text.replace("hook ||", "hook >/dev/null ||"), "broken"),
+        (".claude/settings.local.json", lambda text: '{"disableAllHooks": true}', "disabled"),
+    ],
+)
+def test_an_agents_hook_that_was_spoilt(repo, path, spoil, state):
+    workspace = Workspace.require(repo)
+    agent_install.install(workspace, ["claude"])
+    repo.write({path: spoil(repo.read(SETTINGS))})
+    (found,) = examine_agents(workspace, ())
+    assert (found.state, found.fails) == (state, True)
+    assert found.mend
+
+
+def test_a_shield_that_agents_cannot_find(repo, monkeypatch):
+    agent_install.install(Workspace.require(repo), ["claude"])
+    monkeypatch.setenv("PATH", "/nowhere")
+    assert not shutil.which("shield")
+    assert "PATH" in examine_agents(Workspace.require(repo), ())[0].detail
+
+
+def test_clients_are_live_once_they_trust_the_hooks(repo):
+    workspace, names = Workspace.require(repo), ["codex", "gemini", "copilot"]
+    agent_install.install(workspace, names)
+    assert states(examine_agents(workspace, ())) == dict.fromkeys(names, "untrusted")
+    approvals = f'[projects."{repo.path}"]\ntrust_level = "trusted"\n'
+    groups = json.loads(repo.read(".codex/hooks.json"))["hooks"].values()
+    events = ("session_start", "pre_tool_use", "post_tool_use", "stop")
+    for event, (group,) in zip(events, groups, strict=True):
+        approvals += f'[hooks.state."{repo.path}/.codex/hooks.json:{event}:0:0"]\n'
+        approvals += f'trusted_hash = "{trust.codex_hash(event, group, group["hooks"][0])}"\n'
+    repo.write(
+        {
+            "../home/.codex/config.toml": approvals,
+            "../home/.gemini/trustedFolders.json": json.dumps({f"{repo.path}/x": "TRUST_PARENT"}),
+            "../home/.copilot/config.json": f'// managed\n{{"trustedFolders": ["{repo.path}"]}}',
+        }
+    )
+    assert states(examine_agents(workspace, ())) == dict.fromkeys(names, "live")
+    repo.write({".codex/hooks.json": repo.read(".codex/hooks.json").replace("60", "61")})
+    assert examine_agents(workspace, ["codex"])[0].detail == "not trusted yet: Stop"
