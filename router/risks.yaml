@@ -19,22 +19,27 @@ risks:
             refresh token, session token, verify token, verify signature]
     words: [logout, sign on, two factor, session cookie, bearer token, api token, reset token,
             access key, ssh key, ssl, certificate, vulnerability, cve, sql injection, pii,
-            personal data, bcrypt, argon2, webhook signature, impersonate]
+            personal data, bcrypt, argon2, webhook signature, impersonate, session, cookie, token,
+            logged in, logged out, log out, sign out, signed in, sign up, "can log in", to log in,
+            lockout, brute force, captcha, exploit, attacker, sanitise, sanitize, gdpr, hmac]
     labels: [security, auth, vulnerability, privacy]
   permissions:
     about: permissions
     human: true
-    paths: [CODEOWNERS, "*.rego", sudoers]
+    paths: [CODEOWNERS, "*.rego", sudoers, "roles.*", /access/, "*/access/"]
     names: [permission, authorize, authorise, authorization, authorisation, rbac, acl, iam,
             access control, privilege, has role, require role, is admin, require admin]
     words: [admin role, user role, role check, admin access, admin rights, grant access,
-            revoke access, write access, read access, superuser, publicly readable]
+            revoke access, write access, read access, superuser, publicly readable, role,
+            only admin, admin only, non admin, "only ... may", "only ... allowed", "only ... able to",
+            who can, allowed to, "access to", "restrict ... to"]
     labels: [permissions, authorization, iam]
   payments:
     about: payments
     names: [payment, payout, refund, chargeback, billing, stripe, paypal, braintree, adyen,
             payroll, credit card, charge card, charge customer, card charge]
-    words: [checkout, charge, overcharge, debit, card number, pci, bank transfer, sales tax, vat]
+    words: [checkout, charge, overcharge, debit, card number, pci, bank transfer, tax, vat, pay by, pay with, pay for, to pay,
+            by card, "card ... declined", subscription, invoice total, invoice amount, money transfer]
     paths: [checkout/, charges/, "charges.*", "charge.*"]
     labels: [payments, payment, billing]
   migrations:
@@ -44,7 +49,9 @@ risks:
     words: [migration, alembic, flyway, liquibase, backfill, alter table, drop table,
             database schema, db schema, database column, database table, database index,
             foreign key, primary key, unique constraint, not null, "column ... table",
-            "table ... column", "index on ... table", "index to ... table", "column ... database"]
+            "table ... column", "index on ... table", "index to ... table", "column ... database",
+            index on, nullable, postgres, mysql, sqlite, database, new table, "create ... table",
+            "drop ... column", "rename ... column", "schema change"]
     labels: [migration, migrations, database, db]
   infrastructure:
     about: infrastructure
@@ -59,7 +66,9 @@ risks:
             load balancer, dns, vpc, firewall, autoscaling, replica, s3 bucket, deployment,
             deploy script, deploy job, deploy to, ci pipeline, ci workflow, deploy workflow,
             deploy pipeline, release workflow, release pipeline, github actions,
-            production database, production cluster]
+            production database, cluster, container, pod, in production, to production, staging,
+            aws, gcp, azure, lambda, sqs, rds, ec2, cdn, instance type, instance class,
+            memory limit, cpu limit, cron job, deploy]
     labels: [infra, infrastructure, devops, deployment, terraform]
   contracts:
     about: a public contract

@@ -9,19 +9,39 @@ breaking: [rename, remove, delete, drop, move, relocate, replace, split, merge, 
            reshape, flatten, instead, rather than, no longer, stop exporting, stop accepting,
            unexport, "make ... private", required, mandatory, compulsory, obligatory, no default,
            keyword only, positional, be called, be named, new name, from now on, breaking,
-           incompatible, async, asynchronous, immutable, frozen]
+           incompatible, lose, break up, respell, renumber, "take ... out", async, asynchronous, immutable, frozen]
 contract: [parameter, param, argument, arg, kwarg, keyword, prop, property, field, attribute,
-           member, signature, type, return, yield, take, accept, expect, receive, raise, throw,
-           reject, produce, output, emit, export, interface, shape, payload, response, enum,
-           constructor, unit, name]
+           member, signature, type, return, yield, take, accept, raise, throw, option, flag,
+           caller, give back, export, interface, shape, payload, response, enum,
+           constructor, name]
 adding: [add, create, introduce, new, write, put, implement, generate, set up, scaffold, extract,
          expose, provide, give]
-compatible: [optional, optionally, defaulting, with a default, defaults to, backward compatible,
-             backwards compatible, additive, new method, helper method, "add ... method"]
+compatible: [optional, optionally, with a default, defaults to, backward compatible,
+             backwards compatible, additive, "new ... method", "new ... function", "new ... helper",
+             helper method, "add ... method"]
 internal: [speed up, faster, optimise, optimize, performance, cache, memoize, refactor, simplify,
            tidy, inline, log, logging, debug, print statement, trace, metric, local variable, loop,
            internal, internally, internals, implementation, whitespace, reformat, lint, unused,
-           dead code, type hint, type annotation, error message, repr, crash, bug, leak]
+           dead code, type hint, type annotation, error message, repr, retry, backoff, warning,
+           readable, readability, hard to read, imports, fix, handle, edge case, duplication, memory,
+           slow, efficient, allocation, benchmark, profile, clean up]
+fault: [bug, crash, leak, hang, wrong, incorrect, incorrectly, off by one, regression, flaky, forget]
+# What can be added without changing the shape of a type.
+behaviour: [method, function, helper, script, command, example, component, hook, util, utility, class,
+            module, wrapper, decorator, constructor]
+storage: [column, table, index, database, constraint]
+# A repository's whole face to its users.
+whole: [package, import path, namespace, public interface, the exports, old exports, shared type, shared model,
+        entry point]
+# What is low risk wherever it is.
+harmless: [colour, color, padding, margin, font, spacing, alignment, align, misaligned, icon, logo,
+           favicon, tooltip, placeholder, heading, headline, caption, wording, reword, label, banner,
+           footer, spinner, animation, layout, css, stylesheet, theme, dark mode, button, sidebar,
+           help text, error message, log message, log line, log level, translation, alt text,
+           capitalise, capitalize, punctuation, whitespace, formatter, linter, lint, ruff, black,
+           flake8, mypy, isort, pylint, pytest, eslint, prettier, jest, vitest, editorconfig,
+           gitignore, pre commit, dev dependency, pull request template, issue template,
+           type hint, unused import, dead code, progress bar]
 # A promise, anywhere in a task, that callers will notice nothing.
 promise: ["without ... signature", "without ... api", "without ... interface", "without ... behaviour",
           "without ... behavior", "same ... signature", "signature ... same", "signature ... unchanged",
@@ -41,7 +61,8 @@ explaining: [document, explain, describe, clarify, mention, proofread, test, cov
 elsewhere: [we agreed, as agreed, discussed, talked about, spoke about, mentioned, asked for, last time,
             last week, yesterday, the meeting, the call, standup, the ticket, the thread, slack,
             my email, the usual, you know, the other one, as before, the thing, that thing,
-            see above, the feedback, review comments, the plan, we decided]
+            see above, the feedback, review comments, the plan, we decided,
+            design review, started, the spec, the doc, the notes, your branch]
 # Words that say nothing of where a change is.
 vague: [clean, cleanup, tidy, improve, better, nicer, faster, fix, bug, issue, problem, error, thing,
         stuff, code, codebase, refactor, update, change, make, work, handle, sort, look, performance,
@@ -69,10 +90,10 @@ determiners: [a, an, the, this, that, these, those, its, our, their, every, each
               both, another, other, same, "no", my, your]
 modals: [should, must, shall, ought, needs, will, can, could, would, may, please, has]
 prepositions: [in, of, for, to, "on", at, from, with, by, into, about, as, under, inside, within,
-               across, and, or, that, which, so, when, if, is, are, was, be, it, them, here, up, out,
+               down, off, above, below, over, before, after, because, across, and, or, that, which, so, when, if, is, are, was, be, it, them, here, up, out,
                we, you, i, not, than, there, what, how, why, but, also, have, only]
 using: [use, uses, using, call, calls, calling, import, imports, importing, via, through, like, reuse,
-        adopt, by]
+        adopt]
 inside: [in, inside, within, from, by]
 kinds: [function, method, helper, class, type, field, attribute, property, prop, enum, constant,
         component, hook, interface, dataclass, model, struct, export, column, table, message]

@@ -53,13 +53,14 @@ class Surface(NamedTuple):
     labels: frozenset[str]
 
     def holds(self, path: str, repo: str) -> bool:
-        if any(path in each for each in self.paths):
+        built_in, added = self.paths
+        if path in added:
             return True
-        parts = [stems(part) for part in path.removeprefix("src/").split("/")]
         # A top folder named after its repository holds everything, and so marks nothing out.
-        if len(parts) > 1 and not self.human and set(parts[0]) <= set(stems(repo)):
-            del parts[0]
-        return any(self.names.find(part) for part in parts)
+        top, _, rest = path.removeprefix("src/").partition("/")
+        if rest and self.name == "payments" and set(stems(top)) <= set(stems(repo)):
+            path = rest
+        return path in built_in or any(self.names.find(stems(part)) for part in path.split("/"))
 
     def has_label(self, label: str) -> bool:
         forms = (label, re.split(r"[:/]", label)[-1])

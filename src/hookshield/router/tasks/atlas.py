@@ -49,6 +49,11 @@ class Atlas:
         """By its own name or a package's, with any separator: `ui-kit`, `UI kit`, `@acme/ui`."""
         return self._repo_names.get(tuple(stems(text.lower()))) if text else None
 
+    def repo_ending_in(self, word: str) -> str | None:
+        """`core-sdk` for "the SDK", if no other repository's name ends so."""
+        named = [repo for repo in self.repos if repo.lower().endswith(f"-{word}")]
+        return named[0] if len(named) == 1 and word in ("sdk", "kit", "lib") else None
+
     def paths(self, repo: str) -> list[str]:
         if repo not in self._paths:
             self._paths[repo] = self.index.paths(repo) if repo in self.repos else []
@@ -92,7 +97,8 @@ class Atlas:
         found = self.survey.git.attempt("grep", "-zlIwF", "-e", text, *where, "--").stdout
         paths = found.decode(errors="replace").split("\0")[:-1]
         paths = [path.removeprefix(f"{self._commit}:") for path in paths]
-        return [Place(self.home, path) for path in paths if not self.rules.is_light(path)]
+        code = [path for path in paths if not self.rules.is_light(path)]
+        return [Place(self.home, path) for path in code or filter(self.rules.is_test, paths)]
 
     @cached_property
     def files_by_word(self) -> dict[str, list[str]]:

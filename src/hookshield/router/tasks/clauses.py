@@ -22,7 +22,8 @@ _JOINERS = {",", ":", "(", "and", "then", "but", "so", "also"}
 _FORBIDS = re.compile(
     r"(?:please )?(?:(?:do not|don't|never|avoid|without|no need to) (?:touch|chang|modif|edit"
     r"|alter|break|renam|affect|updat|migrat)|no (?:\S+ ){0,3}(?:change|edit|migration)"
-    r"|nothing (?:else|in)"
+    r"|nothing (?:else|in)|.*\b(?:nothing to do with|unrelated to"
+    r"|(?:does not|doesn't) (?:touch|affect))"
     r"|leave .*\b(?:alone|untouched|unchanged|as is|as it is)|(?:except|excluding|not) (?:in|for) "
     r"|stay (?:out|away)|(?:no one|nobody) |.*\b(?:unaffected|untouched|unchanged|not affected"
     r"|out of scope|stays? (?:the same|as)|(?:must|should) not (?:change|be touched|be changed))\b)"
@@ -38,6 +39,11 @@ def phrases(name: str) -> Phrases:
 @cache
 def grammar(name: str) -> frozenset[str]:
     return frozenset(read_data("wording")[name])
+
+
+def is_content(word: str) -> bool:
+    closed = ("determiners", "modals", "prepositions")
+    return len(word) > 1 and word[0].isalpha() and not any(word in grammar(n) for n in closed)
 
 
 class Token(NamedTuple):
@@ -60,6 +66,9 @@ class Clause:
         """In lower case, and empty beyond either end."""
         return self.tokens[position].lower if 0 <= position < len(self.tokens) else ""
 
+    def around(self, position: int) -> tuple[str, str]:
+        return self.word(position - 1), self.word(position + 1)
+
     @property
     def forbids(self) -> bool:
         return bool(_FORBIDS.match(self.text[:400]))
@@ -69,7 +78,8 @@ class Clause:
         words: list[str] = []
         owners: list[int] = []
         for position, token in enumerate(self.tokens):
-            parts = [""] if token.code or position in ignored else stems(token.lower)
+            is_name = token.code and (token.text.islower() or not token.text.isalpha())
+            parts = [""] if is_name or position in ignored else stems(token.lower)
             words += parts
             owners += [position] * len(parts)
         return [Cue(owners[start], owners[end - 1]) for start, end, _ in wanted.spans(words)]

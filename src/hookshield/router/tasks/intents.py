@@ -5,11 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 from enum import IntEnum
 
+from hookshield.router.index.records import Symbol
 from hookshield.router.rules import Rules
 from hookshield.router.tasks.clauses import Clause, Cue, grammar, phrases
 from hookshield.router.tasks.mentions import Mentions, is_file_name
 
 _PRONOUNS = {"it", "its", "them", "they", "their", "this", "both"}
+_THE_SAME = {"one", "there"}
+_BARE_ITEM = 2
 _AFTERTHOUGHTS = {"and", "with", "including", "plus"}
 
 
@@ -18,7 +21,7 @@ class Intent(IntEnum):
 
     PROSE = 0  # Documentation and tests.
     INTERNAL = 1
-    ADDITION = 2
+    COMPATIBLE = 2
     UNSTATED = 3
     CONTRACT = 4
 
@@ -26,25 +29,76 @@ class Intent(IntEnum):
 def read_intents(clauses: Sequence[Mentions], rules: Rules, promised: bool) -> list[Intent]:
     """`promised`: the task says that callers will notice nothing."""
     own = [_intent(each, rules, promised) for each in clauses]
-    stated = [(each, i) for each, i in zip(clauses, own, strict=True) if i != Intent.UNSTATED]
-    in_general = max((i for each, i in stated if not each.names_code), default=Intent.UNSTATED)
-    overall = max((intent for _, intent in stated), default=Intent.UNSTATED)
+    overall = max((each for each in own if each != Intent.UNSTATED), default=Intent.UNSTATED)
     intents, subject = list(own), None
-    for position, each in enumerate(clauses):
-        if each.names_code:
+    for position, (mentions, intent) in enumerate(zip(clauses, own, strict=True)):
+        clause = mentions.clause
+        if position and intents[position - 1] == Intent.PROSE and clause.word(1) in _THE_SAME:
+            intents[position] = Intent.PROSE
+        elif mentions.names_code:
             subject = position
-            # A line of a Scope list, or "Money is confusing", takes its verb from the rest.
-            if own[position] == Intent.UNSTATED:
-                borrowed = overall if len(each.clause.tokens) <= 2 else in_general
-                if borrowed == Intent.CONTRACT or len(each.clause.tokens) <= 2:
-                    intents[position] = borrowed
-        elif subject is not None and own[position] == Intent.CONTRACT and _refers_back(each.clause):
-            intents[subject] = Intent.CONTRACT
+            if intent == Intent.UNSTATED and len(clause.tokens) <= _BARE_ITEM:
+                intents[position] = overall  # A line of a Scope list takes its verb from the rest.
+        elif subject is not None and _refers_back(clause, intent):
+            # "Money is confusing. Rename it."
+            only_described = intents[subject] == Intent.UNSTATED and not _asks(clauses[subject])
+            intents[subject] = intent if only_described else max(intent, intents[subject])
     return intents
 
 
-def _refers_back(clause: Clause) -> bool:
-    return any(token.lower in _PRONOUNS for token in clause.tokens) or clause.says("contract")
+def effect_on(mentions: Mentions, position: int, intent: Intent, home: str) -> Intent | None:
+    """What a clause does to one definition that it names. None: that is only used."""
+    clause, symbol = mentions.clause, mentions.symbols[position][0]
+    lead_in = [clause.word(position - step) for step in (1, 2, 3)]
+    before, earlier, *_ = [word for word in lead_in if word not in grammar("determiners")] + [
+        "",
+        "",
+    ]
+    if before in grammar("using") or (before in ("to", "of") and earlier in grammar("using")):
+        return None
+    is_object = before in ("to", "on", "in", "give", "into")
+    head = Clause(clause.tokens[:position])
+    if (
+        intent != Intent.CONTRACT
+        and not is_object
+        and head.says("adding")
+        and head.says("behaviour")
+    ):
+        return None  # "Add a helper that formats Money."
+    if symbol.repo != home and symbol.repo not in mentions.repos.values():
+        named = [found[0].repo for found in mentions.symbols.values()]
+        named += [found[0].repo for found in mentions.places.values()]
+        is_subject = position <= 2 and position == min(mentions.symbols)
+        is_described = clause.word(position + 1) in grammar("modals") | {"is", "are"}
+        if intent == Intent.CONTRACT:
+            is_changed = is_subject or home not in named
+        else:
+            is_changed = home not in named and (position <= 1 or is_object or is_described)
+        if not is_changed:
+            return None
+    # In "remove _jitter from fetch", fetch is only where the change is made.
+    others = [found[0] for at, found in mentions.symbols.items() if at < position]
+    if before in grammar("inside") and any(_is_apart(each, symbol) for each in others):
+        return min(intent, Intent.INTERNAL)
+    return intent
+
+
+def _is_apart(inner: Symbol, outer: Symbol) -> bool:
+    return "." not in inner.name and inner != outer
+
+
+def _asks(mentions: Mentions) -> bool:
+    clause = mentions.clause
+    return clause.word(0) in grammar("verbs") or any(
+        t.lower in grammar("modals") for t in clause.tokens
+    )
+
+
+def _refers_back(clause: Clause, intent: Intent) -> bool:
+    if intent == Intent.CONTRACT and clause.says("contract"):
+        return True
+    is_request = intent != Intent.UNSTATED or clause.word(0) in grammar("verbs")
+    return intent > Intent.PROSE and is_request and any(t.lower in _PRONOUNS for t in clause.tokens)
 
 
 def _intent(mentions: Mentions, rules: Rules, promised: bool) -> Intent:
@@ -60,14 +114,12 @@ def _intent(mentions: Mentions, rules: Rules, promised: bool) -> Intent:
         spares = any(breaking[0].first < cue.first < named - 1 for cue in internal)
         return Intent.INTERNAL if spares and not contract else Intent.CONTRACT
     if clause.says("compatible"):
-        return Intent.ADDITION
-    if promised:
+        return Intent.COMPATIBLE
+    if promised or clause.says("fault"):
         return Intent.INTERNAL
     if contract:
         return Intent.CONTRACT
-    if internal:
-        return Intent.INTERNAL
-    return Intent.ADDITION if clause.says("adding") else Intent.UNSTATED
+    return Intent.INTERNAL if internal else Intent.UNSTATED
 
 
 def _is_about_prose(mentions: Mentions, rules: Rules) -> bool:

@@ -6,11 +6,11 @@ import re
 from dataclasses import dataclass, field
 
 from hookshield.router.index.records import Symbol
-from hookshield.router.tasks.atlas import Atlas, Place
-from hookshield.router.tasks.clauses import Clause, grammar, phrases
-from hookshield.router.words import stem, stems
+from hookshield.router.tasks.atlas import Atlas, Place, names_path
+from hookshield.router.tasks.clauses import Clause, grammar, is_content, phrases
+from hookshield.router.words import stem
 
-_FILE_NAME = re.compile(r"(?:^|/)[\w*-]*(?:\.[\w-]+)*\.[a-z]{1,7}$|/$")
+_FILE_NAME = re.compile(r"\.(?:[a-z]{1,4}|graphql|prisma)$|(?:^|/)\.\w|/$")
 _NOT_A_REPOSITORY = {"git", "current", "whole", "entire", "new", "one", "single", "main", "local"}
 _REPO_NAME_WORDS = 3
 
@@ -40,18 +40,13 @@ def find_mentions(clause: Clause, atlas: Atlas) -> Mentions:
             continue
         if token.code:
             _resolve_code(found, position, atlas, preferred)
-        elif _is_content(token.lower):
+        elif is_content(token.lower):
             _resolve_word(found, position, atlas, preferred)
     return found
 
 
 def is_file_name(text: str) -> bool:
     return bool(_FILE_NAME.search(text))
-
-
-def _is_content(word: str) -> bool:
-    closed = ("determiners", "modals", "prepositions")
-    return len(word) > 1 and word[0].isalpha() and not any(word in grammar(n) for n in closed)
 
 
 def _find_repos(found: Mentions, atlas: Atlas) -> None:
@@ -64,17 +59,16 @@ def _find_repos(found: Mentions, atlas: Atlas) -> None:
             repo = atlas.repo_called(" ".join(word.text for word in words))
             if repo and (end - start > 1 or _means_the_repo(clause, start, repo, atlas)):
                 found.repos |= dict.fromkeys(range(start, end), repo)
-        if start not in found.repos and _looks_like_a_repo(clause, start):
+        if clause.word(start - 1) == "the" and (repo := atlas.repo_ending_in(token.lower)):
+            found.repos.setdefault(start, repo)
+        if start not in found.repos and _looks_like_a_repo(clause, start, atlas):
             found.unknown_repos[start] = token.text
 
 
 def _means_the_repo(clause: Clause, position: int, repo: str, atlas: Atlas) -> bool:
     """`billing` is a repository in "move it to billing", and not in "the billing page"."""
-    token, before, after = (
-        clause.tokens[position],
-        clause.word(position - 1),
-        clause.word(position + 1),
-    )
+    token = clause.tokens[position]
+    before, after = clause.around(position)
     if token.code and (is_file_name(token.text) or atlas.index.find(token.text)):
         return token.lower == repo.lower()
     if token.code or not token.text.isalpha():
@@ -84,58 +78,55 @@ def _means_the_repo(clause: Clause, position: int, repo: str, atlas: Atlas) -> b
     # Only the exact word counts: the repository `orders` is not meant by "the order".
     if token.lower != repo.lower().rpartition("/")[2]:
         return False
-    is_adjective = _is_content(after) and stem(after) not in phrases("prose")
+    is_adjective = is_content(after) and stem(after) not in phrases("prose")
     return repo == atlas.home or not (before in ("a", "an") or (before == "the" and is_adjective))
 
 
-def _looks_like_a_repo(clause: Clause, position: int) -> bool:
-    word, before, after = (clause.word(position + step) for step in (0, -1, 1))
-    if not _is_content(word) or word in _NOT_A_REPOSITORY or is_file_name(word):
+def _looks_like_a_repo(clause: Clause, position: int, atlas: Atlas) -> bool:
+    word = clause.word(position)
+    before, after = clause.around(position)
+    if not is_content(word) or word in _NOT_A_REPOSITORY or is_file_name(word):
         return False
     compound = bool(re.fullmatch(r"\w+(?:[-_/]\w+)+", word))
     if after in ("repo", "repository"):
-        return compound or before in ("the", "our", "in")
+        return compound or before in ("the", "our", "in", "old")
     if before in ("repo", "repository"):
         return compound
-    deployables = grammar("deployables")
-    ends_like_one = "-" in word and word.rpartition("-")[2] in deployables
-    return compound and (
-        after in ("service", "app") or (ends_like_one and before not in ("a", "an"))
-    )
+    if after in ("service", "app") and before in ("the", "our"):
+        return not any(names_path(word, path) for path in atlas.paths(atlas.home))
+    ends_like_one = "-" in word and word.rpartition("-")[2] in grammar("deployables")
+    is_where = before in ("in", "to", "from", "and", "of", "into", "update")
+    return ends_like_one and is_where and not atlas.containing(word)
 
 
 def _resolve_code(found: Mentions, position: int, atlas: Atlas, preferred: list[str]) -> None:
     text = found.clause.tokens[position].text
-    parts = text.split(".")
-    if ("/" in text or "." in text) and (places := atlas.places(text, preferred)):
+    looks_like_a_path = "/" in text or "." in text
+    if looks_like_a_path and (places := atlas.places(text, preferred)):
         found.places[position] = places
-        return
-    # `Money.cents` may not exist yet, and `core.Money` may be defined in `core.types`.
-    capitalised = [part for part in reversed(parts) if part[:1].isupper()]
-    for name in [] if "/" in text else dict.fromkeys([text, ".".join(parts[-2:]), *capitalised]):
-        if symbols := atlas.definitions(name, preferred):
-            found.symbols[position] = symbols
-            return
-    if len(parts) > 1 and atlas.places(parts[0], preferred) and not is_file_name(text[-5:]):
-        symbols = atlas.definitions(parts[-1], preferred)
-    else:
-        symbols = []
-    if symbols:
+    elif symbols := next(filter(None, (atlas.definitions(n, preferred) for n in _names(text))), []):
         found.symbols[position] = symbols
-    elif len(parts) == 1 and (places := atlas.places(text, preferred[:1])):
+    elif not looks_like_a_path and (places := atlas.places(text, preferred[:1])):
         found.places[position] = places
-    else:
+    elif stem(text) not in phrases("harmless"):
         found.unknown[position] = text
+
+
+def _names(text: str) -> list[str]:
+    """`Money.cents` may not exist yet, and `core.fetch` may be defined in `core.http`."""
+    if "/" in text:
+        return []
+    parts = text.split(".")
+    capitalised = [part for part in reversed(parts) if part[:1].isupper()]
+    last = [] if capitalised or is_file_name(text) else parts[-1:]
+    return list(dict.fromkeys([text, ".".join(parts[-2:]), *capitalised, *last]))
 
 
 def _resolve_word(found: Mentions, position: int, atlas: Atlas, preferred: list[str]) -> None:
     """An ordinary word names code only where the grammar, or its capital, says so."""
     clause = found.clause
-    text, before, after = (
-        clause.tokens[position].text,
-        clause.word(position - 1),
-        clause.word(position + 1),
-    )
+    text = clause.tokens[position].text
+    before, after = clause.around(position)
     is_path = after in ("package", "module", "folder", "directory", "file") or text.endswith("file")
     if is_path and (places := atlas.places(text, preferred)):
         found.places[position] = places
@@ -151,8 +142,8 @@ def _resolve_word(found: Mentions, position: int, atlas: Atlas, preferred: list[
     symbols = atlas.definitions(text, preferred, exact=not labelled)
     if not labelled:
         is_noun = before in grammar("determiners") and text.islower()
-        symbols = [s for s in symbols if not is_noun and _stands_alone(s, text, atlas)]
-    if not symbols and _is_content(after):
+        symbols = [s for s in symbols if not is_noun and _stands_alone(s, text, clause, atlas)]
+    if not symbols and is_content(after):
         spellings = (f"{text}{after}", f"{text}_{after}")
         symbols = [each for name in spellings for each in atlas.definitions(name, preferred)]
         symbols = [each for each in symbols if "." not in each.name]
@@ -161,34 +152,12 @@ def _resolve_word(found: Mentions, position: int, atlas: Atlas, preferred: list[
         found.symbols[position] = symbols
 
 
-def _stands_alone(symbol: Symbol, text: str, atlas: Atlas) -> bool:
+def _stands_alone(symbol: Symbol, text: str, clause: Clause, atlas: Atlas) -> bool:
     """Members and tables have everyday names, such as `amount` and `orders`."""
     if symbol.path.endswith(".sql"):
-        return False
+        return clause.says("storage")
     return (
         "." not in symbol.name
         or text.isupper()
         or (symbol.kind == "method" and bool(atlas.users(symbol)))
     )
-
-
-def resemblances(clause: Clause, atlas: Atlas) -> tuple[list[Symbol], list[list[str]]]:
-    """For a clause that names nothing: definitions that it spells out, and files by each word."""
-    words = [
-        word for token in clause.tokens if _is_content(token.lower) for word in stems(token.text)
-    ]
-    words += [stem(word[:-2]) for word in words if word.endswith(("er", "or"))]
-    candidates = (symbol for word in words for symbol in atlas.symbols_by_word.get(word, ()))
-    spelt = [each for each in dict.fromkeys(candidates) if set(stems(each.name)) <= set(words)]
-    telling = [word for word in dict.fromkeys(words) if word not in phrases("vague")]
-    files = [
-        atlas.files_by_word.get(word) or [each.path for each in atlas.symbols_by_word.get(word, ())]
-        for word in telling
-        if not any(stem(verb) == word for verb in grammar("verbs"))
-    ]
-    return spelt, [paths for paths in files if paths]
-
-
-def telling_words(clause: Clause) -> set[str]:
-    content = (token.lower for token in clause.tokens if _is_content(token.lower))
-    return {word for word in content if stem(word) not in phrases("vague")}

@@ -1,0 +1,68 @@
+"""Whether a task says enough to be routed. Having named no risk is no evidence of having none."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from hookshield.router.decision import Evidence
+from hookshield.router.tasks.atlas import Atlas
+from hookshield.router.tasks.clauses import phrases
+from hookshield.router.tasks.intents import Intent
+from hookshield.router.tasks.mentions import Mentions
+from hookshield.router.tasks.resemblance import telling_words
+from hookshield.router.words import listed
+
+_WHAT_CHANGES = "What exactly is to change? Name the files or the functions."
+_WORDS_ALONE = 0.9
+
+
+@dataclass
+class Grasp:
+    located: bool = False  # Something says where the change is.
+    resembles: bool = False  # Its words at least occur in names here, or in the risk rules.
+    missing: list[str] = field(default_factory=list)  # Names that are nowhere in the fleet.
+
+
+def weigh_clarity(
+    clauses: Sequence[Mentions],
+    intents: Sequence[Intent],
+    grasp: Grasp,
+    atlas: Atlas,
+    evidence: Evidence,
+) -> None:
+    evidence.doubt("words", _WORDS_ALONE, "", _WHAT_CHANGES)
+    if names := listed(grasp.missing):
+        reason = f"The router cannot find {names} in any repository."
+        evidence.doubt("missing", 0.85 if grasp.located else 0.45, reason, f"Where is {names}?")
+    elif not grasp.located:
+        weight, reason = _unlocated(clauses, intents, grasp, atlas, evidence)
+        evidence.doubt("vague", weight, reason, _WHAT_CHANGES)
+
+
+def _unlocated(
+    clauses: Sequence[Mentions],
+    intents: Sequence[Intent],
+    grasp: Grasp,
+    atlas: Atlas,
+    evidence: Evidence,
+) -> tuple[float, str]:
+    def quoted(name: str) -> list[str]:
+        return [m.clause.quote(cue) for m in clauses for cue in m.clause.cues(phrases(name))]
+
+    words = {word for mentions in clauses for word in telling_words(mentions)}
+    if leans := quoted("elsewhere"):
+        return 0.3, f"The task leans on what it does not hold ('{leans[0]}')."
+    if harmless := quoted("harmless"):
+        return 0.85, f"The task names no code, but it is about '{harmless[0]}'."
+    if Intent.CONTRACT in intents and (users := listed(atlas.index.consumers(atlas.home))):
+        if whole := quoted("whole"):
+            evidence.note(f"It changes the {whole[0]}, which {users} use.", cross=True, high=True)
+            return 0.85, "The task names no file or definition."
+        return 0.55, f"The task may change something that {users} use, but names nothing."
+    is_placed = grasp.resembles or evidence.cross or Intent.PROSE in intents
+    if is_placed and len(words) > 1:
+        return 0.8, "The task names no file or definition."
+    if len(words) > 2:
+        return 0.55, "Nothing in the task matches a name in this repository."
+    return 0.3, "The task does not say what is to change."

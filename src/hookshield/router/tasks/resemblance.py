@@ -1,0 +1,40 @@
+"""Code that a clause describes without naming it."""
+
+from __future__ import annotations
+
+from hookshield.router.index.records import Symbol
+from hookshield.router.tasks.atlas import Atlas
+from hookshield.router.tasks.clauses import grammar, is_content, phrases
+from hookshield.router.tasks.mentions import Mentions
+from hookshield.router.words import stem, stems
+
+
+def telling_words(mentions: Mentions) -> list[str]:
+    """The stems of those words that could say where a change is."""
+    verbs = {stem(verb) for verb in grammar("verbs")}
+    return [w for w in _words(mentions) if w not in phrases("vague") and w not in verbs]
+
+
+def symbols_spelt_out(mentions: Mentions, atlas: Atlas) -> list[Symbol]:
+    words = _words(mentions)
+    words += [stem(word[:-2]) for word in words if word.endswith(("er", "or"))]
+    candidates = (symbol for word in words for symbol in atlas.symbols_by_word.get(word, ()))
+    return [each for each in dict.fromkeys(candidates) if set(stems(each.name)) <= set(words)]
+
+
+def files_resembled(mentions: Mentions, atlas: Atlas) -> list[list[str]]:
+    """For each word, the files that are named so, or else that define something named with it."""
+    found = (
+        atlas.files_by_word.get(word) or [s.path for s in atlas.symbols_by_word.get(word, ())]
+        for word in telling_words(mentions)
+    )
+    return [paths for paths in found if paths]
+
+
+def _words(mentions: Mentions) -> list[str]:
+    plain = (
+        token.lower
+        for position, token in enumerate(mentions.clause.tokens)
+        if not token.code and position not in mentions.repos and is_content(token.lower)
+    )
+    return list(dict.fromkeys(word for text in plain for word in stems(text) if len(word) > 1))

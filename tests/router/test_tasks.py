@@ -1,0 +1,166 @@
+import json
+import os
+from unittest import mock
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from hookshield.errors import ShieldError
+from hookshield.router.routing import route_task
+from hookshield.router.tasks.reading import Task, read_task
+from kit import fake_token, scratch_environment
+from routekit import PRICING, RENAME, SDK, WEB, Fleet, config, route, survey_of
+
+TYPES = "from dataclasses import dataclass\n\n@dataclass\nclass LineItem:\n    sku: str\n"
+SHOP = {
+    "web/page.py": "from sdk.types import LineItem\n\ndef footer_text(a: LineItem): return a.sku\n",
+    "web/auth/tickets.py": "def stamp(): ...\n",
+    "migrations/0001.sql": "CREATE TABLE carts (id int);\n",
+}
+OWN = config(router={"fleet": "../fleet.yaml", "risks": {"clinical": {"labels": ["dosing"]}}})
+
+
+def make_fleet(folder):
+    return Fleet(folder, sdk=SDK | OWN | {"src/sdk/types.py": TYPES}, web=WEB | OWN | SHOP)
+
+
+@pytest.fixture(scope="module")
+def answer(tmp_path_factory):
+    """Routing a task changes nothing, so one fleet serves them all."""
+    folder = tmp_path_factory.mktemp("tasks")
+    with mock.patch.dict(os.environ, scratch_environment(folder / "home"), clear=True):
+        fleet = make_fleet(folder)
+        surveys = {name: survey_of(getattr(fleet, name)) for name in fleet.urls}
+        for survey, _ in surveys.values():
+            survey.index(None).repositories()
+
+    def answer(repo, text, **settings):
+        survey, policy = surveys[repo]
+        return route_task(survey, policy.settings | settings, read_task(text.encode(), "task"))
+
+    return answer
+
+
+@pytest.mark.parametrize(
+    ("repo", "expected", "task"),
+    [
+        ("sdk", "inner", "The README says quote was removed; correct that paragraph."),
+        ("sdk", "inner", "Add a docstring to quote."),
+        ("sdk", "inner", "Rename _total to _sum."),
+        ("web", "inner", "Call quote in footer_text."),
+        ("web", "inner", "The footer text is too long. Don't touch the migrations or sdk."),
+        ("web", "inner", "More padding around the sidebar, please."),
+        ("web", "inner", "Explain how to run the migrations."),
+        ("web", "boundary", "carts needs an owner column."),
+        ("web", "boundary", "Add a migration that drops the carts."),
+        ("web", "boundary", '{"title": "Edit footer_text", "labels": [{"name": "area/Dosing"}]}'),
+        ("sdk", "scan", "Speed up quote without changing its signature."),
+        ("sdk", "scan", "Remove _total from quote."),
+        ("sdk", "scan", "Add an optional `unit` argument to quote."),
+        ("web", "scan", "Add an .editorconfig here and to sdk."),
+        ("web", "scan", "Use the same linter settings in every repository."),
+        ("sdk", "full", "Remove the discount parameter of quote."),
+        ("sdk", "full", "Rename quote to estimate and update the docs."),
+        ("sdk", "full", "`quote` is a poor choice. Call it estimate instead."),
+        ("sdk", "full", "quote should count in cents."),
+        ("sdk", "full", "Line items need a weight."),
+        ("sdk", "full", "Delete src/sdk/pricing.py"),
+        ("sdk", "full", "## Goal\nUse numbers, rather than text.\n## Scope\n- `LineItem.sku`"),
+        ("web", "full", "LineItem should be immutable."),
+        ("web", "human", "stamp must reject test tickets."),
+        ("web", "human", "Tidy up."),
+        ("web", "human", "Do what we discussed about the footer."),
+        ("web", "human", "Let visitors upload their own things for others to see."),
+        ("web", "human", "Remove GiftCard."),
+        ("web", "human", "Edit footer_text to match the loyalty repo."),
+        ("sdk", "human", "Drop the legacy fields."),
+    ],
+)
+def test_tiers(answer, repo, expected, task):
+    for text in (task, "\ufeff\n" + task.replace("\n", "\r\n") + "\r\n"):
+        result = answer(repo, text)
+        assert ("human" if result.questions else result.tier.name) == expected, result.reasons
+
+
+WORDS = "quote LineItem.sku web sdk rename don't and the to in repo ` . , ( / * # \n - README.md é"
+
+
+@given(st.lists(st.sampled_from(WORDS.split(" ")), max_size=12), st.sampled_from([" ", ""]))
+def test_any_text_gets_a_decision_with_reasons(answer, words, gap):
+    result = answer("sdk", "x " + gap.join(words))
+    assert result.reasons and (result.confidence >= 0.6 or result.questions)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Do A.\n\n## Non-scope\n- B\n",
+        "Do A.\n\n**Out of scope:** B",
+        "Do A. Non-goals: B",
+        "### NON-SCOPE\nB\n### Scope\nDo A.\n<!-- template -->\n```\nlog\n```",
+        json.dumps({"title": "Do A.", "body": "Non-scope:\r\n- B", "labels": []}),
+    ],
+)
+def test_the_non_scope_is_set_apart(text):
+    task = read_task(text.encode("utf-16"), "task")
+    assert task._replace(non_scope=task.non_scope.strip("- ")) == Task("Do A.", "B")
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b"<!-- Describe it -->\n", "is empty"),
+        (b"Non-scope: all", "apart from its Non-scope"),
+        (b'{"title": ', "not valid JSON"),
+        (b'[{"title": "a"}]', "holds a list"),
+        (b'{"number": 4}', "no `title` or `body`"),
+        (b"a\0b", "not text"),
+        pytest.param(b"a " * 200_000, "over 256 KB", id="huge"),
+    ],
+)
+def test_a_bad_task_is_a_clear_error(data, cause):
+    with pytest.raises(ShieldError, match=f"task.md: .*{cause}"):
+        read_task(data, "task.md")
+
+
+@pytest.mark.parametrize(
+    ("says", "task", "tier", "asks"),
+    [
+        ('Hmm. {"tier": "Scan"}', "Add a migration for the carts.", "full", False),
+        ('{"tier": "inner", "needs_human": false}', "Edit stamp.", "boundary", True),
+        ('{"tier": "inner", "needs_human": true}', "Edit footer_text.", "inner", True),
+        ("No idea.", "Edit footer_text.", "inner", False),
+    ],
+)
+def test_a_model_can_raise_the_tier_and_never_lower_it(answer, says, task, tier, asks):
+    result = answer("web", task, model={"command": f"echo '{says}'"})
+    assert (result.tier.name, bool(result.questions)) == (tier, asks)
+    assert "model" in " ".join(result.reasons)
+
+
+def test_a_model_sees_no_secret(answer, tmp_path):
+    answer("web", f"Edit footer_text. {fake_token()}", model={"command": f"cat > {tmp_path}/p"})
+    prompt = (tmp_path / "p").read_text()
+    assert "footer_text" in prompt and fake_token() not in prompt
+
+
+def test_a_diff_is_held_to_its_task(tmp_path):
+    sdk = make_fleet(tmp_path).sdk
+
+    def findings(task):
+        return [(f["shield"], f["path"]) for f in route(sdk, task, diff=True)["findings"]]
+
+    sdk.write({"src/sdk/pricing.py": PRICING.replace("sum(items)", "sum(items, 0)")})
+    stray = [("non-scope", "src/sdk/pricing.py")]
+    assert findings("Fix _total.\n\nNon-scope: quote, types.py, web, the README") == []
+    assert findings("Fix src/sdk/pricing.py.\n\nNon-scope: src/") == []
+    for non_scope in ("src/sdk/pricing.py", "`_total`", "src/**", "the pricing module"):
+        assert findings(f"Fix the README.\n\nNon-scope: {non_scope}") == stray, non_scope
+    assert findings("Fix the README, but don't touch pricing.py") == stray
+
+    sdk.write(RENAME)
+    assert findings("Rename quote to estimate.") == []
+    answer = route(sdk, "Fix _total.", diff=True)
+    assert [each["shield"] for each in answer["findings"]] == ["outgrown-tier"]
+    assert (answer["tier"], answer["needs_human"]) == ("full", True)
