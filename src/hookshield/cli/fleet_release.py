@@ -17,7 +17,7 @@ from hookshield.fleet import commits
 from hookshield.fleet.cutting import Cut, Recipe, cut
 from hookshield.fleet.policy import Policy
 from hookshield.fleet.remote import Network
-from hookshield.fleet.rollout import Rollout
+from hookshield.fleet.rollout import Rollout, abridged
 from hookshield.fleet.survey import CURRENT, PENDING, Standing
 from hookshield.git import Git
 from hookshield.ledger.events import record
@@ -71,14 +71,14 @@ def _print_release(made: Cut, dry_run: bool, notes: Sequence[str]) -> None:
         click.secho(
             f"Release {release.number} {'would have' if dry_run else 'has'} {shields}.", bold=True
         )
-        for line in made.changes:
+        for line in abridged(made.changes, 20):
             click.echo(f"  {line}")
     else:
         kind = "" if release.restores is None else f", a rollback to {release.restores},"
         click.secho(
             f"Release {release.number}{kind} is still the latest, with {shields}.", bold=True
         )
-    for note in notes:
+    for note in abridged(notes, 10):
         click.echo(f"  Left behind: {note}")
 
 

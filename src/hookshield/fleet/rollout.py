@@ -29,6 +29,10 @@ TRIES = 6
 _CONTENTION = r"cannot lock ref|failed to (lock|update ref)|incorrect old value"
 
 
+def abridged(lines: Sequence[str], most: int) -> Sequence[str]:
+    return lines if len(lines) <= most else [*lines[:most], f"and {len(lines) - most} more"]
+
+
 class Rollout:
     """`changes` describes the release, in its commits and pull requests."""
 
@@ -46,7 +50,7 @@ class Rollout:
         self.network = network
         self.dry_run = dry_run
         self.title = f"Deploy shield release {release.number}"
-        self.body = "".join(f"- {line}\n" for line in changes)
+        self.body = "".join(f"- {line}\n" for line in abridged(changes, 100))
         self.body += f"\nOnly `shield deploy` writes {FOLDER}."
 
     def run(

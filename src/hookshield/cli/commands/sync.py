@@ -1,6 +1,10 @@
+from contextlib import suppress
+
 import click
 
+from hookshield.active import load_policy
 from hookshield.cli.output import format_option, print_json
+from hookshield.errors import ShieldError
 from hookshield.fleet.sync import OFFLINE, UPDATED, sync
 from hookshield.workspace import Workspace
 
@@ -13,7 +17,12 @@ def command(quiet: bool, output_format: str) -> None:
 
     No branch or file of yours changes. Being offline is not an error.
     """
-    done = sync(Workspace.require())
+    workspace = Workspace.require()
+    done = sync(workspace)
+    if done.state != OFFLINE and done.release:
+        # Build the index now, so that the next write does not wait for it. Checks report faults.
+        with suppress(ShieldError):
+            load_policy(workspace)
     in_force = f"Release {done.release} is" if done.release else "No release is"
     if output_format == "json":
         print_json(done._asdict())
