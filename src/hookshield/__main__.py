@@ -6,6 +6,11 @@ GIT_EVENTS = ("pre-commit", "pre-push", "runner-commit", "runner-push")
 
 
 def main() -> None:
+    if sys.getfilesystemencoding() != "utf-8":
+        # Git's paths, shields and JSON are UTF-8 whatever the locale says.
+        import os
+
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     args = sys.argv[2:]
     if sys.argv[1:2] != ["hook"] or args[:1] in (["-h"], ["--help"]):
         from hookshield.cli.app import run

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import os
+import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from hookshield.active import load_policy
 from hookshield.active.checking import check_change
@@ -18,6 +19,7 @@ from hookshield.engine.render import count, printable
 from hookshield.errors import ShieldError
 from hookshield.fleet.urls import redact
 from hookshield.git import Git, is_null_id
+from hookshield.hooks.background import start_in_background
 from hookshield.hooks.terminal import print_verdict, progress, say, way_out
 from hookshield.ledger.events import record_check
 from hookshield.workspace import Workspace
@@ -71,7 +73,26 @@ def check_pushes(workspace: Workspace, pushes: list[Push]) -> int:
     if verdict.blocking:
         say(way_out(verdict))
         return 1
+    if policy.settings.get("gates") and not _gates_pass(workspace, policy, by_tip.values()):
+        return 1
+    if policy.settings.get("ledger", {}).get("share"):
+        from hookshield.ledger.sharing import claim_turn
+
+        if claim_turn(workspace):
+            start_in_background(workspace, "report", "--share")
     return 0
+
+
+def _gates_pass(workspace: Workspace, policy: Policy, pushes: Iterable[Push]) -> bool:
+    from hookshield.router.verification.verifier import verify_push
+
+    for push in pushes:
+        base = push.bases[0] if push.bases else push.git.empty_tree
+        result = verify_push(workspace, policy, base, push.tip, say)
+        if not result.passed:
+            print(result.report, file=sys.stderr)
+            return False
+    return True
 
 
 def _judge_content(push: Push, policy: Policy) -> Verdict:

@@ -15,9 +15,9 @@ if TYPE_CHECKING:
 
 FORMAT_VERSION = 1
 SEGMENT_BYTES = 8 << 20
-KEPT_SEGMENTS = 8
+KEPT_SEGMENTS = 16
 MAX_FINDINGS = 200
-MAX_PATHS = 20
+MAX_PATHS = 100
 
 
 def record(workspace: Workspace | None, event: str, **facts: object) -> None:

@@ -1,0 +1,103 @@
+"""Sharing a ledger through git. Each clone has a ref of its own, which no fetch brings by default."""
+
+from __future__ import annotations
+
+import json
+import os
+import time
+from collections.abc import Iterator
+
+from hookshield.errors import ShieldError
+from hookshield.files import decode, read_text, write_atomically
+from hookshield.git import REGULAR_MODES, Git
+from hookshield.ledger.reading import Ledger, events_in, local_segments
+from hookshield.workspace import Workspace
+
+REFS = "refs/hookshield/ledger"
+_EVERY_SECONDS = 3600
+_TIMEOUT = 120
+_TRIES = 5
+_KEPT_FILES = 5000
+_NOBODY = {
+    f"GIT_{role}_{field}": value
+    for role in ("AUTHOR", "COMMITTER")
+    for field, value in (("NAME", "hookshield"), ("EMAIL", "hookshield@localhost"))
+}
+
+
+def clone_id(workspace: Workspace) -> str:
+    """Random, so that it names no person or machine. It sorts by age."""
+    path = workspace.state("ledger", "clone")
+    if not os.path.exists(path):
+        write_atomically(path, f"{int(time.time()):08x}{os.urandom(6).hex()}")
+    return read_text(path).strip()
+
+
+def claim_turn(workspace: Workspace) -> bool:
+    """Whether a push should share now. It does at most once an hour."""
+    path = workspace.state("ledger", "shared")
+    try:
+        if os.path.exists(path) and time.time() - os.path.getmtime(path) < _EVERY_SECONDS:
+            return False
+        write_atomically(path, "")
+    except ShieldError:
+        return False
+    return True
+
+
+def last_failure(workspace: Workspace) -> str:
+    """Why the last attempt to share failed. It ran in the background, so nobody saw."""
+    path = workspace.state("ledger", "shared")
+    return read_text(path) if os.path.exists(path) else ""
+
+
+def note_outcome(workspace: Workspace, failure: str) -> None:
+    write_atomically(workspace.state("ledger", "shared"), failure)
+
+
+def share(workspace: Workspace, remote: str) -> str:
+    """Push this clone's events, and return the ref. CI's clones are countless, so they share one."""
+    git = Git(workspace.root, env=_NOBODY | {"GIT_TERMINAL_PROMPT": "0"})
+    me, in_ci = clone_id(workspace), bool(os.environ.get("CI"))
+    ref = f"{REFS}/{'ci' if in_ci else me}"
+    mine = {
+        f"{me}-{number:03}": git.text("hash-object", "-w", "--stdin", stdin=_shareable(segment))
+        for number, segment in enumerate(local_segments(workspace))
+    }
+    for _ in range(_TRIES):
+        before = git.text("ls-remote", "--", remote, ref, timeout=_TIMEOUT).partition("\t")[0]
+        files = dict(mine)
+        if before and in_ci:
+            git.run("fetch", "-q", "--no-write-fetch-head", "--", remote, ref, timeout=_TIMEOUT)
+            if not git.find_commit(before):
+                continue  # another job has replaced it already
+            files |= {n: e.id for n, e in git.tree(before).items() if not n.startswith(me)}
+        rows = (f"{REGULAR_MODES[0]} blob {files[n]}\t{n}\n" for n in sorted(files)[-_KEPT_FILES:])
+        tree = git.text("mktree", stdin="".join(rows).encode())
+        # No parent, so the ref never grows past the ledger's own bound.
+        commit = git.text("commit-tree", "--no-gpg-sign", "-m", "Ledger", tree)
+        flags = ("--no-verify", "--no-follow-tags", f"--force-with-lease={ref}:{before}")
+        done = git.attempt("push", *flags, "--", remote, f"{commit}:{ref}", timeout=_TIMEOUT)
+        if not done.returncode:
+            return ref
+        if b"stale info" not in done.stderr and b"cannot lock ref" not in done.stderr:
+            raise ShieldError(f"cannot push {ref}: {decode(done.stderr).strip()}")
+    raise ShieldError(f"cannot push {ref}: other jobs kept moving it", "run this again")
+
+
+def _shareable(segment: bytes) -> bytes:
+    """A waiver's reason is a comment in the source, so it goes only once a push has sent that."""
+    lines = []
+    for event in filter(None, events_in(segment)):
+        if "found" in event and event.get("stage") not in ("push", "ci"):
+            event["found"] = [[*entry[:4], "-"][: len(entry)] for entry in event["found"]]
+        lines.append(json.dumps(event, separators=(",", ":")))
+    return "\n".join(lines).encode()
+
+
+def shared_ledgers(git: Git, repo: str, skipped_clone: str) -> Iterator[Ledger]:
+    """What each clone has shared with the repository that `git` reads."""
+    for commit in git.text("for-each-ref", "--format=%(objectname)", REFS).split():
+        files = sorted(git.tree(commit).items())
+        ids = [entry.id for name, entry in files if name.partition("-")[0] != skipped_clone]
+        yield Ledger(repo, (content for _, content in git.blobs(ids)))

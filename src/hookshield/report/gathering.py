@@ -1,0 +1,58 @@
+"""Fetching the ledgers that the fleet's clones have shared."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from hookshield.errors import ShieldError
+from hookshield.files import locked
+from hookshield.fleet import urls
+from hookshield.fleet.mirrors import Mirror, fetch_mirrors
+from hookshield.fleet.registry import Repo
+from hookshield.fleet.remote import Network, Progress, cache_path, in_parallel
+from hookshield.git import Git
+from hookshield.ledger.sharing import REFS
+from hookshield.report.expiring import expiring_waivers
+from hookshield.report.figures import Row
+
+_MIRROR_MAX_AGE = 3600
+
+
+class Member(NamedTuple):
+    repo: Repo
+    ledgers: Git | None  # a repository that holds its ledger refs
+    waivers: list[Row]
+    error: str = ""
+
+
+def gather(repos: Sequence[Repo], jobs: int, progress: Progress | None) -> list[Member]:
+    network = Network()
+
+    def member(mirror: Mirror) -> Member:
+        if mirror.error or not mirror.commit:
+            return Member(mirror.repo, None, [], mirror.error)
+        try:
+            waivers = list(expiring_waivers(mirror.repo.name, mirror.git, mirror.commit))
+            is_here = urls.local_path(mirror.repo.url)
+            return Member(mirror.repo, mirror.git if is_here else _fetch(mirror, network), waivers)
+        except ShieldError as error:
+            return Member(mirror.repo, None, [], urls.redact(error.message))
+
+    mirrors = fetch_mirrors(repos, jobs=jobs, max_age=_MIRROR_MAX_AGE, progress=progress)
+    return in_parallel(mirrors, member, jobs, progress)
+
+
+def _fetch(mirror: Mirror, network: Network) -> Git:
+    url = mirror.repo.url
+    folder = cache_path("ledgers", hashlib.sha256(urls.redact(url).encode()).hexdigest()[:24])
+    git = network.git(folder, bare=True)
+    with locked(f"{folder}.lock", wait=network.timeout):
+        os.makedirs(folder, exist_ok=True)
+        kind = mirror.git.text("rev-parse", "--show-object-format")
+        git.run("init", "-q", "--bare", "--template=", f"--object-format={kind}")
+        flags = ("-q", "--prune", "--no-tags", "--no-write-fetch-head")
+        network.run(git, url, "fetch", *flags, "--", url, f"+{REFS}/*:{REFS}/*")
+    return git
