@@ -1,4 +1,4 @@
-"""Sharing a ledger through git. Each clone has a ref of its own, which no fetch brings by default."""
+"""Sharing a ledger through git. Each clone has its own ref, which no plain fetch brings."""
 
 from __future__ import annotations
 
@@ -56,7 +56,7 @@ def note_outcome(workspace: Workspace, failure: str) -> None:
 
 
 def share(workspace: Workspace, remote: str) -> str:
-    """Push this clone's events, and return the ref. CI's clones are countless, so they share one."""
+    """Push this clone's events, and return the ref. The countless clones of CI share one."""
     git = Git(workspace.root, env=_NOBODY | {"GIT_TERMINAL_PROMPT": "0"})
     me, in_ci = clone_id(workspace), bool(os.environ.get("CI"))
     ref = f"{REFS}/{'ci' if in_ci else me}"

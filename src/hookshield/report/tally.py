@@ -129,7 +129,7 @@ class Tally:
 
 
 def _shows_fix(violation: Violation, rank: int) -> bool:
-    """Whether a check at `rank` would have met it again. Once let through it is old to that stage."""
+    """Whether a check at `rank` would meet it again. Once let through, it is old there."""
     reached = violation.ranks.bit_length() - 1
     if violation.level == "A" or reached == _CI:
         return rank >= reached
