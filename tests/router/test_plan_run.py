@@ -216,3 +216,17 @@ def test_a_javascript_consumer_runs_against_the_changed_package(tmp_path):
     assert run(fleet.text)["site"].state == "waiting"
     expected = "import { abridge } from '@acme/text';\nabridge('title');"
     assert on_branch(fleet.site, plan, "page.js") == expected
+
+
+def test_a_plan_still_runs_after_a_rebase_onto_other_changes(tmp_path):
+    fleet = sdk_fleet(tmp_path)
+    sdk = fleet.sdk
+    sdk.publish({"src/sdk/old.py": "def relic(): ...\n"})
+    sdk.git("switch", "-qc", "rename")
+    sdk.commit(RENAME)
+    approve_plan(sdk)
+    sdk.commit()
+    sdk.git("switch", "-q", "main")
+    sdk.publish({"src/sdk/old.py": None})
+    sdk.git("rebase", "-q", "main", "rename")
+    assert states(run(sdk)) == {"sdk": "passed", "jobs": "waiting", "web": "waiting"}

@@ -128,7 +128,7 @@ def test_a_clone_under_another_name_is_not_its_own_consumer(fleet, tmp_path):
 
 def test_a_touched_file_and_a_repository_without_commits(fleet, tmp_path):
     os.utime(fleet.sdk.path / PRICING_FILE, (0, 0))
-    assert route(fleet.sdk)["reasons"] == ["Nothing has changed."]
+    assert route(fleet.sdk)["reasons"][0].startswith("Nothing has changed")
     new = Repo(tmp_path / "new")
     new.write(SDK | config())
     assert route(new)["impacts"] == []

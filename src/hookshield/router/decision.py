@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from hookshield.engine.render import printable
 from hookshield.router.index.records import Contract, Impact
 from hookshield.router.rules import Surface, Tier, tier_for
 
@@ -126,7 +127,7 @@ def describe_impact(impact: Impact) -> str:
     if not impact.certain:
         notes.append("matched by name only")
     what = "; ".join(filter(None, notes))
-    return f"{impact.repo}: {impact.path}:{impact.line}: {impact.symbol} ({what})"
+    return printable(f"{impact.repo}: {impact.path}:{impact.line}: {impact.symbol} ({what})")
 
 
 def _in_order(impacts: list[Impact]) -> tuple[Impact, ...]:

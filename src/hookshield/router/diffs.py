@@ -24,7 +24,7 @@ _CHANGES_SHOWN = 8
 def weigh_diff(diff: Diff, survey: Survey, rules: Rules, evidence: Evidence) -> None:
     paths = diff.paths
     if not paths:
-        evidence.note("Nothing has changed.")
+        evidence.note("Nothing has changed in this range; `--range A..B` names another.")
         return
     placed = _weigh_paths(paths, survey.name, rules, evidence)
     if all(map(rules.is_docs, paths)):

@@ -9,6 +9,7 @@ import click
 
 from hookshield import active
 from hookshield.cli.output import format_option, print_json
+from hookshield.engine.render import printable
 from hookshield.files import read_bytes
 from hookshield.router.decision import Route, describe_impact
 from hookshield.router.index.records import Impact
@@ -77,12 +78,14 @@ def _print_route(route: Route) -> None:
     name = click.style(tier.name, bold=True)
     click.echo(f"{name}: {scope}, {tier.risk} risk (confidence {route.confidence:.2f})")
     for reason in route.reasons:
-        click.echo(f"  - {reason}")
+        click.echo(f"  - {printable(reason)}")
     broken = route.breaks + [each for each in route.local_impacts if each.breaking]
     _print_impacts("Lines that break:", broken)
     _print_impacts("Lines to look at:", [each for each in route.impacts if not each.breaking])
-    for question in route.questions:
-        click.secho(f"\nNeeds a person: {question}", fg="yellow")
+    if route.questions:
+        click.secho(
+            "\n  ".join(["\nNeeds a person:", *map(printable, route.questions)]), fg="yellow"
+        )
     click.echo(f"\nGates: {', '.join(tier.gates)}")
     needs_plan = "plan" in tier.gates and route.contracts
     click.echo(f"Next: {'`shield plan`, then ' if needs_plan else ''}`shield verify`")

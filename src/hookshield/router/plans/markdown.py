@@ -52,7 +52,7 @@ def remedy(impact: Impact) -> str:
     if not impact.breaking:
         return "nothing; its gates are run"
     if impact.rename and impact.certain:
-        return f"rename {impact.rename.old} to {impact.rename.new}"
+        return f"rename `{impact.rename.old}` to `{impact.rename.new}`"
     return "mend it" if impact.certain else "check it: it was matched by name only"
 
 
@@ -108,4 +108,9 @@ def _code(text: str) -> str:
 
 
 def _text(text: str) -> str:
-    return re.sub(r"[\\`*_\[\]<>&!~@]", r"\\\g<0>", " ".join(text.split()))
+    """What is in backticks stays code, and nothing else is markup."""
+    parts = re.split(r"`([^`]+)`", " ".join(text.split()))
+    return "".join(
+        _code(part) if position % 2 else re.sub(r"[\\`*_\[\]<>&!~@]", r"\\\g<0>", part)
+        for position, part in enumerate(parts)
+    )

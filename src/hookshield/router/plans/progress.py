@@ -22,6 +22,7 @@ class Progress:
     detail: str = ""
     lines: list[str] = field(default_factory=list)
     branch: str = ""
+    base: str = ""
     commit: str = ""
     folder: str = ""
     tries: int = 0

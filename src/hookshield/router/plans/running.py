@@ -18,9 +18,9 @@ from hookshield.router.plans.following import Follower
 from hookshield.router.plans.progress import BLOCKED, PASSED, STOPPED, WAITING, Journal, Progress
 from hookshield.router.plans.providers import Provided, environment_with
 from hookshield.router.plans.records import Plan, Step
-from hookshield.router.plans.store import PlanStore, find_cover
+from hookshield.router.plans.store import PlanStore, find_cover, is_planned
 from hookshield.router.routing import route_diff
-from hookshield.router.spans import Span, choose_span
+from hookshield.router.spans import Span, choose_span, last_pushed
 from hookshield.router.survey import Survey
 from hookshield.router.verification.checkouts import environment_for, scratch_worktree
 from hookshield.router.verification.gates import Command, Say, configured, run_in_order
@@ -102,18 +102,13 @@ class _Run:
         if progress.is_green and git.find_commit(progress.commit):
             progress.landed = progress.landed or self._provider_landed(progress)
         commit = progress.commit if progress.landed else git.commit("HEAD")
-        span = Span(plan.base, commit)
+        span = Span(self._base_for(commit, progress), commit)
         verifier = Verifier(self.survey, self.policy, span, self._teller(plan.provider))
         cover = find_cover(self.survey, span, verifier.route)
-        if not cover.plan or cover.plan.id != plan.id:
-            raise ShieldError(
-                f"{plan.id} is for other changes than those up to {commit[:12]}",
-                hint="commit the planned change, or if it differs now run `shield plan` again",
-            )
         if cover.gap:
             raise ShieldError(cover.gap)
         result = verifier.run(reuse_receipt=True, ask_approval=False)
-        progress.commit, progress.folder = commit, git.cwd
+        progress.base, progress.commit, progress.folder = span.base, commit, git.cwd
         if failure := next((gate for gate in result.gates if gate.blocks), None):
             progress.become(STOPPED, f"{failure.name} failed: {failure.detail}", failure.lines)
             return
@@ -124,6 +119,24 @@ class _Run:
             PASSED, f"{listed((g.name for g in result.gates if g.state == PASSED), 9)} passed"
         )
         progress.landed = progress.landed or self._provider_landed(progress)
+
+    def _base_for(self, commit: str, progress: Progress) -> str:
+        """After a rebase, other people's changes lie between the plan's base and this commit."""
+        git = self.survey.git
+        trunk = git.attempt("merge-base", commit, f"refs/remotes/{default_remote(git)}/HEAD")
+        bases = (
+            self.plan.base,
+            progress.base,
+            last_pushed(git, commit),
+            trunk.stdout.decode().strip(),
+        )
+        for base in filter(None, dict.fromkeys(bases)):
+            if is_planned(self.plan, self.survey, Span(base, commit)):
+                return base
+        raise ShieldError(
+            f"{self.plan.id} is for other changes than those up to {commit[:12]}",
+            hint="commit the planned change, or if it differs now run `shield plan` again",
+        )
 
     def _provider_landed(self, progress: Progress) -> bool:
         git, own = self.survey.git, self.survey.own
@@ -159,31 +172,35 @@ class _Run:
         if unready := [repo for repo in step.after if not self.steps[repo].is_green]:
             progress.become(BLOCKED, f"{listed(unready)} has to be green first")
             return
-        branch = self._branch(step.repo)
-        progress.folder = branch.folder
-        branch.open()
-        if not progress.is_green or progress.checked != self._commits(step, branch):
-            providers = [self._provide(repo) for repo in step.after]
-            follower = Follower(
-                self.survey, self.plan, step, branch, providers, self._teller(step.repo)
-            )
-            progress.landed = False
-            follower.follow(progress, self.agent, self.journal.save)
-            progress.commit, progress.checked = branch.head, self._commits(step, branch)
-            self.journal.save()
-        if not progress.is_green:
-            return
-        progress.landed = progress.landed or self._has_landed(
-            branch.git, branch.repo.url, branch.upstream_ref, progress, branch.policy
-        )
-        if not progress.landed and branch.head != branch.base:
-            branch.publish()
-            progress.branch = branch.name
-        held = any(not (self.steps[r].landed and self.steps[r].state == PASSED) for r in step.after)
-        progress.state = WAITING if held else PASSED
+        is_done = progress.is_green and progress.landed
+        if not is_done or progress.checked != self._commits(step, progress.commit):
+            self._bring_up_to_date(step, progress)
+        if progress.is_green:
+            earlier = [self.steps[repo] for repo in step.after]
+            is_free = all(each.landed and each.state == PASSED for each in earlier)
+            progress.state = PASSED if is_free else WAITING
 
-    def _commits(self, step: Step, branch: Branch) -> str:
-        return " ".join([branch.head, *(self.steps[repo].commit for repo in step.after)])
+    def _bring_up_to_date(self, step: Step, progress: Progress) -> None:
+        branch = self._branch(step.repo)
+        progress.folder, progress.landed = branch.folder, False
+        branch.open()
+        if not progress.is_green or progress.checked != self._commits(step, branch.head):
+            providers = [self._provide(repo) for repo in step.after]
+            plan = self.plan._replace(base=self.steps[self.plan.provider].base)
+            follower = Follower(self.survey, plan, step, branch, providers, self._teller(step.repo))
+            follower.follow(progress, self.agent, self.journal.save)
+            progress.base, progress.commit = branch.base, branch.head
+            progress.checked = self._commits(step, branch.head)
+            self.journal.save()
+        if progress.is_green:
+            url, ref = branch.repo.url, branch.upstream_ref
+            progress.landed = self._has_landed(branch.git, url, ref, progress, branch.policy)
+            if not progress.landed and branch.head != branch.base:
+                branch.publish()
+                progress.branch = branch.name
+
+    def _commits(self, step: Step, head: str) -> str:
+        return " ".join([head, *(self.steps[repo].commit for repo in step.after)])
 
     def _branch(self, repo: str) -> Branch:
         home = hashlib.sha256(os.fsencode(self.survey.workspace.common_dir)).hexdigest()[:8]

@@ -140,15 +140,13 @@ def _plan_for(store: PlanStore, survey: Survey, span: Span, route: Route) -> Pla
         plan = store.load(name)
         return plan if plan.is_for(contracts) else None
     # A change that is pushed in parts is planned as a whole, from an earlier base.
-    for plan in store.readable():
-        if (
-            plan.base != span.base
-            and plan.overlaps(contracts)
-            and survey.git.find_commit(plan.base)
-        ):
-            whole = survey.index(span.commit).analyse(
-                survey.source(plan.base), survey.source(span.commit)
-            )
-            if plan.is_for(planned_contracts(whole.contracts)):
-                return plan
-    return None
+    related = (plan for plan in store.readable() if plan.overlaps(contracts))
+    return next((p for p in related if is_planned(p, survey, Span(p.base, span.commit))), None)
+
+
+def is_planned(plan: Plan, survey: Survey, span: Span) -> bool:
+    """Whether a span changes exactly the plan's contracts."""
+    if not survey.git.find_commit(span.base):
+        return False
+    analysis = survey.index(span.commit).analyse(*map(survey.source, span))
+    return plan.is_for(planned_contracts(analysis.contracts))
