@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -11,7 +10,7 @@ from hookshield.files import locked
 from hookshield.fleet import member, trust, urls
 from hookshield.fleet.clones import Clone, EmptyRepository
 from hookshield.fleet.locate import fleet_settings
-from hookshield.fleet.release import FOLDER, Release, parse_release
+from hookshield.fleet.release import Release, parse_release
 from hookshield.fleet.remote import Network, RemoteError
 from hookshield.fleet.survey import Holding
 from hookshield.git import Git
@@ -54,11 +53,6 @@ def sync(workspace: Workspace, timeout: float = SYNC_TIMEOUT) -> Synced:
         if offered.number > (before or 0):
             return Synced(UPDATED, offered.number)
         return Synced(UNCHANGED, before)
-
-
-def in_fleet(workspace: Workspace) -> bool:
-    """Whether a sync is worth starting unasked."""
-    return any(map(os.path.exists, (workspace.path(FOLDER), workspace.state("fleet"))))
 
 
 def _own_release(workspace: Workspace) -> Release | None:
