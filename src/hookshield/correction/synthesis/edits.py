@@ -9,7 +9,7 @@ from difflib import SequenceMatcher
 from functools import cached_property
 from itertools import takewhile
 
-from hookshield.correction.synthesis.records import Pair
+from hookshield.correction.synthesis.records import NoSoundRule, Pair
 from hookshield.correction.synthesis.tree import Node, Source
 
 MAX_DEPTH = 150
@@ -131,8 +131,13 @@ class Diff:
 
     def _compare(self, old: Node, new: Node, spill: Sequence[Node], depth: int) -> Iterator[Edit]:
         self.twins[old] = new
-        if old.text == new.text or depth > MAX_DEPTH or "ERROR" in (old.kind, new.kind):
+        if old.text == new.text or "ERROR" in (old.kind, new.kind):
             return
+        if depth > MAX_DEPTH:
+            raise NoSoundRule(
+                f"{self.pair.name} is nested too deeply: the limit is {MAX_DEPTH} levels",
+                hint="cut the mistake and its fix out into two small files",
+            )
         if old.kind != new.kind or old.is_atom or new.is_atom or _is_wrapping(old, new):
             if old.key != new.key:
                 yield Edit(self, old, new)

@@ -118,16 +118,24 @@ def _needs_parent(nodes: list[Node], edits: Sequence[Edit]) -> bool:
     if not column.is_touched and node is edits[0].old:  # the fix only wrapped it
         return not all(each.callee for each in nodes)
     if parent.is_arguments or parent.callee:
-        names = {_called_name(each) for each in nodes}
-        same_call = None not in names and len(names) < max(len(nodes), 2)
-        is_part = node.label or node.is_receiver or parent.callee
-        return bool(is_part) or (same_call and not all(each.callee for each in nodes))
+        return bool(node.label or node.is_receiver or parent.callee) or _is_its_call(nodes, edits)
     if parent.text == node.text:
         return any(each.is_atom and each.text == node.text for each in node.walk())
     if all(each.is_atom for each in nodes):
         is_whole = node.is_name or node.is_string or "type" in node.kind
         return node.is_member or node.is_receiver or not is_whole
     return False
+
+
+def _is_its_call(arguments: list[Node], edits: Sequence[Edit]) -> bool:
+    """Whether it takes the call around them to make these arguments wrong."""
+    names = {_called_name(node) for node in arguments}
+    if None in names or all(node.callee for node in arguments):
+        return False
+    is_data = all(node.is_atom or node.is_bracketed for node in arguments)
+    if len(arguments) == 1:
+        return is_data or not edits[0].added
+    return len(names) == 1 or (is_data and len(names) < len(arguments))
 
 
 def _called_name(argument: Node) -> str | None:

@@ -149,7 +149,7 @@ def _arity(column: Column) -> Iterator[Proposal]:
         kinds = choices(child.kind for node in column.nodes for child in node.children)
         yield _offer(column, Test.EVERY, kinds, CERTAIN)
     elif len(sizes) == 1 and (column.is_firm or column.first.is_arguments):
-        prior = CERTAIN if _size_matters(column) else -4.0 - column.carried_depth
+        prior = CERTAIN if _size_matters(column) else -6.0
         yield _offer(column, Test.ARITY, min(sizes), prior)
 
 

@@ -95,7 +95,8 @@ class Selector:
         if not proposal.agreement:
             return proposal.prior
         hits, eligible = _count(proposal, self._sample)
-        usual = max((hits + 0.3) / (eligible + 1), 0.01 if _is_word(proposal.fact) else 0.12)
+        expected, least = (0.05, 0.01) if _is_word(proposal.fact) else (0.3, 0.12)
+        usual = max((hits + expected) / (eligible + 1), least)
         hits, eligible = _count(proposal, _spread(self.pool, _SAMPLE))
         # If it holds of nearly all that is still matched, taking it costs next to nothing.
         is_cheap = hits >= 0.9 * eligible
@@ -141,15 +142,15 @@ def _traits(innocent: Node, root: Column) -> Iterator[tuple[Path, tuple[Fact, ..
     for path, node in places:
         if path and not node.is_name and not node.is_block:
             yield path, (Fact((), Test.KIND, (node.kind,)),)
-    for path, node in places:
-        if node.is_atom:
-            yield path, (Fact((), Test.TEXT, (spelling(node),)),)
+    words: list[tuple[Path, Path, Node]] = [(path, (), n) for path, n in places if n.is_atom]
     for path, node in places:
         if node.is_block and path:
             yield path, (Fact((), Test.KIND, (node.kind,)),)
-        for child in node.children if node.is_arguments else ():
-            if child.is_atom:
-                yield path, (Fact((ANY_PART,), Test.TEXT, (spelling(child),)),)
+        if node.is_arguments:
+            words += [(path, (ANY_PART,), child) for child in node.children if child.is_atom]
+    # A value, such as "rb", is more likely the reason than what a variable is called.
+    for path, below, node in sorted(words, key=lambda row: row[2].is_name):
+        yield path, (Fact(below, Test.TEXT, (spelling(node),)),)
     yield from (((), traits) for traits in _surroundings(innocent))
 
 
