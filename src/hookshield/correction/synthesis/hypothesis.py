@@ -135,8 +135,8 @@ def _is_vague(root: Column, facts: Sequence[Fact]) -> bool:
     plain |= {c.path for c in root.walk() if c.first.is_name or c.first.is_called or c.is_spine}
     telling = {fact.test for fact in facts if _is_telling(fact, plain)}
     # That `+` was wrong in one place says nothing about `+`.
-    core = root.fixed[0][1].old if root.fixed else node
-    is_everyday = core.is_bracketed or (len(core.children) > 1 and not core.has_block)
+    cores = [node, *(edit.old for _, edit in root.fixed)]
+    is_everyday = any(n.is_bracketed or (len(n.children) > 1 and not n.has_block) for n in cores)
     if len(root.nodes) == 1 and is_everyday:
         return not telling - {Test.OPERATOR}
     if telling:
