@@ -177,6 +177,15 @@ def parse(data: bytes | str, name: str, schema: str | None = None) -> Document:
     return first
 
 
+def parse_foreign(text: str, name: str) -> list[Any]:
+    """The documents of another tool's file, with tags ignored and every scalar left as text."""
+    try:
+        _refuse_unbounded(text, name)
+        return list(yaml.load_all(text, Loader=yaml.CBaseLoader))
+    except yaml.YAMLError as error:
+        raise ShieldError(f"{name}: not valid YAML") from error
+
+
 def load(path: StrPath, schema: str | None = None) -> Document:
     return parse(read_bytes(path), os.fspath(path), schema)
 

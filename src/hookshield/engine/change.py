@@ -76,6 +76,10 @@ class FileChange:
         lines = self.new.lines[max(span.start - 1 - NEAR_LINES, 0) : span.stop + NEAR_LINES]
         return "\n".join(lines).casefold()
 
+    @cached_property
+    def new_path_folded(self) -> str:
+        return "" if self.old and self.old.path == self.path else f"/{self.path.casefold()}"
+
     def fresh(self) -> FileChange:
         return FileChange(self.old and self.old.fresh(), self.new and self.new.fresh())
 

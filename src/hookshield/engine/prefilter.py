@@ -20,7 +20,12 @@ if TYPE_CHECKING:
 
 # The attribute of the file, or of its latest version, that each place searches.
 _OF_SOURCE = {"word": "words", "part": "vocabulary", "file": "folded"}
-_OF_CHANGE = {"added": "added_folded", "removed": "removed_folded", "near": "near_folded"}
+_OF_CHANGE = {
+    "new path": "new_path_folded",
+    "added": "added_folded",
+    "removed": "removed_folded",
+    "near": "near_folded",
+}
 
 
 def satisfied(needs: Needs, file: FileChange) -> bool:

@@ -6,6 +6,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hookshield.engine.source import Source
 
+COMMENT_LEADERS = ("#", "/", "*", "<!--", "--", ";", '"""', "%")
+
 _TEST_FOLDERS = frozenset(
     {"test", "tests", "__tests__", "__mocks__", "spec", "specs", "e2e", "cypress"}
 )
@@ -22,7 +24,17 @@ _DOCUMENTATION_FOLDERS = frozenset({"doc", "docs", "docs_src", "examples", "samp
 _TEST_ENDINGS = ("_test", "_tests", "_spec", ".test", ".spec", ".cy", "-test", ".test-d")
 _BUILT_ENDINGS = (".min.js", ".min.css", ".min.mjs", ".bundle.js", ".js.map", ".css.map")
 _LOCK_ENDINGS = (".lock", "-lock.json", "-lock.yaml", "npm-shrinkwrap.json", "go.sum", ".lockfile")
-_WARNINGS = ("do not edit", "don't edit", "do not modify", "not be edited", "do not change")
+_WARNINGS = (
+    "be overwritten",
+    "will be lost",
+    "don't modify",
+    "not be modified",
+    "do not edit",
+    "don't edit",
+    "do not modify",
+    "not be edited",
+    "do not change",
+)
 
 
 def _folders(path: str) -> list[str]:
@@ -76,9 +88,8 @@ def is_generated(source: Source) -> bool:
     opening = source.text[:2000].lower()
     if "generated" not in opening:
         return False
-    leaders = ("#", "/", "*", "<!--", "--", ";", '"""', "%")
     header = " ".join(
-        line for line in opening.split("\n")[:25] if line.lstrip().startswith(leaders)
+        line for line in opening.split("\n")[:25] if line.lstrip().startswith(COMMENT_LEADERS)
     )
     return "@generated" in header or ("generated" in header and any(w in header for w in _WARNINGS))
 

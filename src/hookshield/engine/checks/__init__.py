@@ -117,6 +117,11 @@ def in_path(*texts: str) -> Clause:
     return _clause("path", texts)
 
 
+def new_path(*texts: str) -> Clause:
+    """In the path, which starts with a slash here, of a file that was created or renamed."""
+    return _clause("new path", texts)
+
+
 def all_checks() -> dict[str, Check]:
     if not _discovered:
         import importlib

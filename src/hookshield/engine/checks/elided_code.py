@@ -1,0 +1,112 @@
+"""A comment that stands for code which was never written back."""
+
+from __future__ import annotations
+
+import re
+
+from hookshield.engine import roles
+from hookshield.engine.checks import added, diff, removed
+from hookshield.engine.hits import Hit
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from hookshield.engine.change import Change, FileChange
+    from hookshield.engine.checks import Parameters
+    from hookshield.engine.source import Source
+
+_MARKS = (
+    *("...", "…", "unchanged", "rest of", "existing", "remain", "same", "omitted", "elided"),
+    *("as before", "as is", "as-is", "brevity", "previous", "original", "truncated", "no change"),
+)
+_COMMENT = r"\s*(?:(?:pass|\.\.\.|…|\{)\s*)?(?P<leader>#+|//+|/\*+|<!--|--|;+)(?P<words>.*)"
+_CODE = (
+    r"(?:code|implementations?|logic|file|class(?:es)?|module|functions?|methods?|body|content"
+    r"|imports?|tests?|cases|routes?|handlers?|endpoints?|fields|props|properties|config\w*"
+    r"|settings|options|steps|jobs|services|dependencies|components?|helpers?|definitions"
+    r"|members|setters|lines|entries|rules|script|workflow|impl|struct|arms|validations?|setup)"
+)
+_SOME = r"(?:[\w`'()./,]+ ){0,4}"
+_OLD = r"(?:rest of|remainder of|existing|remaining|other|previous|original|same)"
+_KEPT = (
+    r"(?:(?:is|are|remains?|stays?|left|kept|goes|go|continues?) )?"
+    r"(?:unchanged|untouched|(?:exactly )?the same|same|as before|as is|as it was|as above"
+    r"|omitted|elided|truncated|not shown)(?: (?:as before|as above|here|below|for \w+))?"
+)
+_LEAD = r"(?:(?:keep|all|the|your|and) ){0,3}"
+# Each has to be the whole comment: prose that explains code goes on to say more.
+_ELISIONS = (
+    rf"{_LEAD}(?:rest|everything else|{_OLD} {_SOME}\w+|{_SOME}{_CODE}) {_KEPT}",
+    rf"{_LEAD}(?:rest|remainder) of {_SOME}{_CODE}(?: (?:goes |go )?here| follows| remains)?",
+    rf"{_LEAD}(?:existing|previous|original) {_SOME}{_CODE} (?:(?:goes |go )?here|remains?)",
+    r"(?:keep )?(?:existing|previous|original) (?:code|implementation|logic)",
+    rf"{_SOME}(?:omitted|elided|truncated|removed|skipped) for brevity",
+    r"unchanged|same as before|no changes? (?:here|below)",
+)
+# Beside an ellipsis, fewer words are enough.
+_DOTTED = rf"{_LEAD}(?:(?:{_OLD}|more|keep) {_SOME}\S+|rest|snip|{_SOME}{_KEPT}(?: \w+){{0,3}})"
+_MOST_LINES_ALIGNED = 3000
+
+
+@diff("elided-code", needs=[removed(), added(*_MARKS)], parses=False)
+def elided_code(file: FileChange, change: Change, parameters: Parameters) -> Iterator[Hit]:
+    source = file.new
+    if not source or roles.is_documentation(source.path) or roles.is_fixture(source.path):
+        return
+    notes = [number for number, line in file.added.items() if _is_elision(line[:200])]
+    lost = _lost_lines(file, change, notes) if notes else {}
+    for number in notes:
+        has_dots = "..." in source.lines[number - 1] or "…" in source.lines[number - 1]
+        gone, written = lost.get(number, (0, 0))
+        if gone > (0 if has_dots else written) and _is_comment(source, number):
+            lines = "1 line" if gone == 1 else f"{gone} lines"
+            yield Hit.at_line(source, number, values={"LINES": lines})
+
+
+def _is_elision(line: str) -> bool:
+    comment = re.match(_COMMENT, line)
+    if not comment:
+        return False
+    text = re.sub(r"\*+/\s*\}?|-->", "", comment["words"].lower()).strip()
+    is_dotted = bool(re.search(r"^[(\[]?(?:\.\.\.|…)|(?:\.\.\.|…)[)\]]?$", text))
+    words = " ".join(re.sub(r"\.\.\.+|[…()\[\]<>:-]|\.$", " ", text).split())
+    patterns = (*_ELISIONS, _DOTTED) if is_dotted else _ELISIONS
+    return any(re.fullmatch(pattern, words) for pattern in patterns)
+
+
+def _is_comment(source: Source, number: int) -> bool:
+    if source.too_big:
+        return True
+    from hookshield.engine.literals import literal_spans
+
+    comment = re.match(_COMMENT, source.lines[number - 1])
+    assert comment
+    kind = source.derive(literal_spans).kind_at(source.offset(number, comment.start("leader") + 1))
+    # A block in YAML is most often a script, with comments of its own.
+    return not kind or "comment" in kind or kind == "block_scalar"
+
+
+def _lost_lines(file: FileChange, change: Change, notes: list[int]) -> dict[int, tuple[int, int]]:
+    """For each note, how many lines of code went from around it, and how many came."""
+    from difflib import SequenceMatcher
+
+    assert file.old and file.new
+    elsewhere = {t.strip() for f in change.files if f is not file for t in f.added.values()}
+    gone = {n for n, t in file.removed.items() if _is_code(t) and t.strip() not in elsewhere}
+    came = {n for n, text in file.added.items() if _is_code(text)}
+    old, new = ([line.strip() for line in side.lines] for side in (file.old, file.new))
+    if max(len(old), len(new)) > _MOST_LINES_ALIGNED:
+        return dict.fromkeys(notes, (len(gone), len(came)))
+    lost = {}
+    for hunk in SequenceMatcher(None, old, new).get_grouped_opcodes(2):
+        old_lines = range(hunk[0][1] + 1, hunk[-1][2] + 1)
+        new_lines = range(hunk[0][3] + 1, hunk[-1][4] + 1)
+        counts = len(gone.intersection(old_lines)), len(came.intersection(new_lines))
+        lost |= {number: counts for number in notes if number in new_lines}
+    return lost
+
+
+def _is_code(line: str) -> bool:
+    bare = line.strip()
+    return not re.match(_COMMENT + r"|\* |pass$", bare) and any(map(str.isalnum, bare))
