@@ -36,7 +36,9 @@ def chat_residue(source: Source, parameters: Parameters) -> Iterator[Hit]:
         found = [residue for residue in found if residue.start() == 0]
     else:
         # Parsed without them: in JavaScript a fence would itself open a string.
-        blanked = re.sub(_RESIDUE, lambda residue: " " * len(residue[0]), source.text)
+        # In YAML a block that holds only blanks is no block.
+        filler = "#" if source.language == "yaml" else " "
+        blanked = re.sub(_RESIDUE, lambda r: r[0].replace(r[1], filler * len(r[1])), source.text)
         literals = literal_spans(Source(source.path, blanked, source.language))
         found = [residue for residue in found if not literals.kind_at(residue.start(1))]
     for residue in found:
