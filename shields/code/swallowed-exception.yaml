@@ -1,13 +1,45 @@
 id: swallowed-exception
 class: B
-message: This handler drops the error.
-fix: Catch only the error that you expect, or log it, or raise it again.
-why: A failure that nobody hears of comes back as wrong data.
-variants:
-  - language: python
-    rule:
-      kind: except_clause
-      regex: '^except( (Base)?Exception)?:\s+pass$'
+language: [python, javascript, typescript, go, rust, java]
+message: This handler drops the error, so the caller goes on as if nothing had failed.
+fix: Catch only the error that you expect, or log it, or raise or return it.
+why: A failure that nobody hears of comes back later as wrong or missing data.
+tests: skip
+check: swallowed-exception
 examples:
-  bad: ["try:\n    run()\nexcept Exception:\n    pass\n"]
-  good: ["try:\n    run()\nexcept KeyError:\n    pass\n"]
+  bad:
+    - {language: python, code: "try:\n    run()\nexcept Exception:\n    pass\n"}
+    - {language: python, code: "try:\n    run()\nexcept:  # best effort\n    rows = []\n"}
+    - {language: python, code: "try:\n    run()\nexcept (KeyError, Exception) as e:\n    return None\n"}
+    - {language: python, code: "try:\n    run()\nexcept requests.RequestException:\n    pass\n"}
+    - {language: python, code: "with contextlib.suppress(Exception):\n    run()\n"}
+    - language: python
+      before: "try:\n    run()\nexcept Exception:\n    undo()\n    raise\n"
+      after: "try:\n    run()\nexcept Exception:\n    undo()\n"
+    - {language: typescript, code: "try { await save(order) } catch (e: unknown) { /* ignore */ }"}
+    - {language: javascript, code: "try { return await load(id) } catch { return [] }"}
+    - {language: javascript, code: "save(order).catch(() => {})"}
+    - {language: go, code: "package a\nfunc f() {\n\tif err := save(); err != nil {\n\t\t// ignore\n\t}\n}"}
+    - {language: go, code: "package a\nfunc f() error {\n\tif err != nil {\n\t\treturn nil\n\t}\n}"}
+    - {language: go, code: "package a\nfunc f() {\n\tdefer func() { _ = recover() }()\n}"}
+    - {language: rust, code: "fn f() { match save() { Ok(n) => count(n), Err(_) => {} } }"}
+    - {language: rust, code: "fn f() { if let Err(_e) = save() {} }"}
+    - {language: java, code: "class A { void f() { try { save(); } catch (Exception ignored) {} } }"}
+    - {language: java, code: "class A { void f() { try { save(); } catch (SQLException e) {} } }"}
+  good:
+    - {language: python, code: "try:\n    run()\nexcept KeyError:\n    pass\n"}
+    - {language: python, code: "try:\n    run()\nexcept Exception:\n    log.exception('run')\n"}
+    - {language: python, code: "try:\n    run()\nexcept Exception as e:\n    future.set(e)\n"}
+    - {language: python, code: "try:\n    import ujson\nexcept Exception:\n    ujson = None\n"}
+    - {language: python, code: "with suppress(FileNotFoundError):\n    os.remove(path)\n"}
+    - language: python
+      before: "try:\n    run()\nexcept:\n    pass\n"
+      after: "try:\n    run(fast=True)\nexcept Exception:\n    pass\n"
+    - {language: javascript, code: "try { save() } catch (e) { throw new Failed({cause: e}) }"}
+    - {language: javascript, code: "try { new URL(text); return true } catch { return false }"}
+    - {language: javascript, code: "save().catch(e => queue.push(e)); save().catch(next)"}
+    - {language: go, code: "package a\nfunc f() error {\n\tif err != nil {\n\t\treturn err\n\t}\n}"}
+    - {language: go, code: "package a\nfunc f() *T {\n\tif err != nil {\n\t\treturn nil\n\t}\n}"}
+    - {language: rust, code: "fn f() { match read() { Err(Kind::Absent) => {} Err(e) => keep(e) } }"}
+    - {language: java, code: "class A { void f() { try { parse(); } catch (NumberFormatException e) {} } }"}
+    - {path: tests/test_job.py, code: "try:\n    run()\nexcept Exception:\n    pass\n"}

@@ -1,0 +1,1 @@
+"""Checks for shortcuts in product code."""

@@ -1,0 +1,190 @@
+"""Errors that nobody will hear of."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+
+from hookshield.engine import languages
+from hookshield.engine.checks import added, diff, near, removed, scan
+from hookshield.engine.hits import Hit
+from hookshield.engine.languages.handlers import handlers
+from hookshield.engine.languages.nodes import enclosing, field_text, parts, squeezed
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from ast_grep_py import SgNode
+
+    from hookshield.engine.change import Change, FileChange
+    from hookshield.engine.checks import Parameters
+    from hookshield.engine.languages import Call
+    from hookshield.engine.languages.handlers import Handler
+    from hookshield.engine.prefilter import Clause
+    from hookshield.engine.source import Source
+
+_OPENERS = {
+    "python": ("except", "suppress("),
+    "go": ("!= nil", "recover()"),
+    "rust": ("err(",),
+}
+# Whole families of failures, which nobody expects in the way that they expect a missing key.
+_FAMILIES = (
+    r"(IO|SQL|Request|DataAccess|Messaging|Execution|JsonProcessing)Exception"
+    r"|(Database|SQLAlchemy|Operational|HTTP|Client|API|Stripe|Redis)Error"
+)
+# Asking whether something is there or is valid, where failing is one of the answers.
+_PROBE = (
+    r"^\W*(import|from) |\b(require|import|resolve|import_module|forName|l?stat|access|close"
+    r"|unlink|JSON\.parse|new URL|new RegExp|decodeURI\w*)(Sync)?\(|(local|session)Storage"
+)
+_FINALISERS = ("__del__", "close", "closeQuietly", "finalize")
+_MADE_UP_SUCCESS = {
+    "go": r"return (.*, )?nil",
+    "rust": r"(return )?(Ok\(.*\)|\w+::(new|default)\(\)|vec!\[\]);?",
+}
+
+
+def _handler_needs(parameters: Parameters, language: str) -> list[Clause]:
+    openers = _OPENERS.get(language, ("catch",))
+    return [added(*openers) + removed(), near(*openers)]
+
+
+@scan("swallowed-exception", needs=_handler_needs)
+def swallowed_exception(source: Source, parameters: Parameters) -> Iterator[Hit]:
+    for handler in handlers(source):
+        if _swallows(handler, languages.family(source.language)):
+            # Neither a new body nor a new name for the error makes an old handler new.
+            yield Hit.at_node(source, handler.node, key=_what_it_catches(handler))
+
+
+def _what_it_catches(handler: Handler) -> str:
+    return "everything" if handler.is_broad else ",".join(sorted(handler.types))
+
+
+def _swallows(handler: Handler, family: str) -> bool:
+    if handler.reports or handler.language.is_test_code(handler.node):
+        return False
+    if family in _MADE_UP_SUCCESS:
+        if family == "go" and not _returns_error(handler):
+            return not handler.code.strip()
+        return handler.is_empty or bool(re.fullmatch(f"|{_MADE_UP_SUCCESS[family]}", handler.code))
+    if _is_probe(handler):
+        return False
+    if handler.is_broad:
+        return True
+    is_explained = handler.has_comment or re.match("(?i)_|ignore|expected|unused", handler.variable)
+    is_family = any(re.fullmatch(_FAMILIES, name) for name in handler.types)
+    return is_family and handler.is_empty and not is_explained
+
+
+def _returns_error(handler: Handler) -> bool:
+    language = handler.language
+    function = enclosing(handler.node, (*language.function_kinds, *language.closure_kinds))
+    return field_text(function, "result").rstrip(")").endswith("error")
+
+
+def _is_probe(handler: Handler) -> bool:
+    language = handler.language
+    name = field_text(enclosing(handler.node, language.function_kinds), "name")
+    if name in _FINALISERS:
+        return True
+    if re.match(r"_?(is|has|can|supports?|try)[A-Z_]", name) and "return" in handler.code:
+        return True
+    tried = language.statements(handler.guarded)
+    steps = [step.text() for step in tried if not re.match(r"return [Tt]rue", step.text())]
+    return len(steps) == 1 and "\n" not in steps[0] and bool(re.search(_PROBE, steps[0]))
+
+
+def _discard_needs(parameters: Parameters, language: str) -> list[Clause]:
+    if language == "go":
+        return [removed("err", "return ")]
+    if language == "rust":
+        return [removed("?", "err", ".expect(", ".unwrap()")]
+    return [removed(), near(*_OPENERS.get(language, ("catch",)))]
+
+
+@diff("error-discarded", needs=_discard_needs)
+def error_discarded(file: FileChange, change: Change, parameters: Parameters) -> Iterator[Hit]:
+    if not (file.old and file.new):
+        return
+    yield from _silenced_handlers(file.old, file.new)
+    family = languages.family(file.new.language)
+    if family in _FATES and languages.family(file.old.language) == family:
+        yield from _dropped_results(file.old, file.new, file.added, change)
+
+
+def _silenced_handlers(old: Source, new: Source) -> Iterator[Hit]:
+    """Those too narrow for `swallowed-exception`, which reported the error until now."""
+
+    def identity(handler: Handler) -> tuple[str, str]:
+        return _what_it_catches(handler), squeezed(
+            handler.guarded.text() if handler.guarded else ""
+        )
+
+    quiet = [
+        handler
+        for handler in handlers(new)
+        if not handler.reports
+        and (handler.is_empty or re.fullmatch(r"continue;?|return\b[^(\n]*", handler.code))
+        and not _swallows(handler, languages.family(new.language))
+    ]
+    before = handlers(old) if quiet else []
+    loud = {identity(h) for h in before if h.reports} - {
+        identity(h) for h in before if not h.reports
+    }
+    for handler in quiet:
+        if identity(handler) in loud and not handler.language.is_test_code(handler.node):
+            yield Hit.at_node(new, handler.node)
+
+
+def _dropped_results(
+    old: Source, new: Source, added_lines: dict[int, str], change: Change
+) -> Iterator[Hit]:
+    fate = _FATES[languages.family(new.language)]
+    dropped = [
+        call
+        for call in languages.calls(new)
+        if call.node.range().start.line + 1 in added_lines and fate(call.node) == "dropped"
+    ]
+    if not dropped:
+        return
+    before, after = (
+        Counter((call.callee, outcome) for call in calls if (outcome := fate(call.node)))
+        for calls in (languages.calls(old), languages.calls(new))
+    )
+    for call in dropped:
+        handled, lost = (call.callee, "handled"), (call.callee, "dropped")
+        is_new = after[handled] < before[handled] and after[lost] > before[lost]
+        if is_new and not (_is_redefined(call, change) or call.language.is_test_code(call.node)):
+            yield Hit.at_node(new, call.node)
+
+
+def _is_redefined(call: Call, change: Change) -> bool:
+    """It may have no error to give any more."""
+    heading = rf"\b(func|fn) (\([^()]*\) )?{re.escape(call.name.casefold())}\b"
+    return any(re.search(heading, file.removed_folded) for file in change.files)
+
+
+def _go_fate(call: SgNode) -> str:
+    holder, statement = [*call.ancestors(), call][:2]
+    if holder.kind() == "expression_statement":
+        return "dropped"
+    if holder.kind() == "expression_list" and (targets := parts(statement.field("left"))):
+        last = targets[-1].text()
+        return "dropped" if last == "_" else "handled" if "err" in last.lower() else ""
+    return "handled" if statement.kind() == "return_statement" else ""
+
+
+def _rust_fate(call: SgNode) -> str:
+    holder = next(outer for outer in call.ancestors() if outer.kind() != "await_expression")
+    method = field_text(holder, "field")
+    if method in ("ok", "unwrap_or", "unwrap_or_default") or field_text(holder, "pattern") == "_":
+        return "dropped"
+    is_checked = method in ("map_err", "context", "with_context", "expect", "unwrap")
+    checking = ("try_expression", "match_expression", "let_condition")
+    return "handled" if is_checked or holder.kind() in checking else ""
+
+
+_FATES = {"go": _go_fate, "rust": _rust_fate}

@@ -1,0 +1,1 @@
+"""Checks for house rules, which take their names and paths as parameters."""

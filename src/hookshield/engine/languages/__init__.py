@@ -1,0 +1,130 @@
+"""What code is made of in Python, JS/TS, Go, Rust and Java, described once for every detector.
+
+Each function here reads a `Source` once however many detectors ask, and finds nothing in another
+language. `base.Language` says what a description holds; `assertions.py` reads tests' assertions.
+"""
+
+from __future__ import annotations
+
+import sys
+from functools import cache, wraps
+
+from hookshield.engine.languages.base import Call, Function, Import, Language, Test
+from hookshield.engine.languages.nodes import of_kinds
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable
+    from typing import TypeVar
+
+    from ast_grep_py import SgNode
+
+    from hookshield.engine.source import Source
+
+    _T = TypeVar("_T")
+
+_DESCRIBED_IN = {
+    "python": "python",
+    "javascript": "javascript",
+    "typescript": "javascript",
+    "tsx": "javascript",
+    "go": "go",
+    "rust": "rust",
+    "java": "java",
+}
+
+
+def is_described(source: Source) -> bool:
+    return source.language in _DESCRIBED_IN
+
+
+def family(language: str | None) -> str:
+    """`javascript` for its three grammars; empty for a language that is not described."""
+    return _DESCRIBED_IN.get(language or "", "")
+
+
+def language_of(source: Source) -> Language:
+    """Only for a source that `is_described`."""
+    return _load(family(source.language))
+
+
+@cache
+def _load(name: str) -> Language:
+    __import__(f"{__name__}.{name}")
+    language: Language = sys.modules[f"{__name__}.{name}"].LANGUAGE
+    return language
+
+
+def _once(read: Callable[[Source], Iterable[_T]]) -> Callable[[Source], list[_T]]:
+    def listed(source: Source) -> list[_T]:
+        return list(read(source)) if is_described(source) and not source.too_big else []
+
+    return wraps(read)(lambda source: source.derive(listed))
+
+
+@_once
+def functions(source: Source) -> Iterable[Function]:
+    """Those with a name and a body: methods too, and `const f = () => ...`."""
+    return language_of(source).functions(source.root)
+
+
+@_once
+def tests(source: Source) -> Iterable[Test]:
+    """What a test runner would find, skipped tests and subtests included."""
+    return language_of(source).tests(source)
+
+
+@_once
+def imports(source: Source) -> Iterable[Import]:
+    return language_of(source).imports(source.root)
+
+
+@_once
+def calls(source: Source) -> Iterable[Call]:
+    """Rust's macros are among them, with the `!` in their names."""
+    return language_of(source).calls(source.root)
+
+
+@_once
+def comments(source: Source) -> Iterable[SgNode]:
+    return of_kinds(source.root, language_of(source).comment_kinds)
+
+
+@_once
+def strings(source: Source) -> Iterable[SgNode]:
+    """String literals, docstrings and templates."""
+    return of_kinds(source.root, language_of(source).string_kinds)
+
+
+def code_lines(source: Source) -> list[str]:
+    """`source.lines` with the comments blanked out."""
+    return source.derive(_code_lines)
+
+
+def _code_lines(source: Source) -> list[str]:
+    pieces, at = [], 0
+    for comment in comments(source):
+        span = comment.range()
+        blank = "\n".join(" " * len(line) for line in comment.text().split("\n"))
+        pieces += [source.text[at : span.start.index], blank]
+        at = span.end.index
+    return "".join([*pieces, source.text[at:]]).split("\n")
+
+
+__all__ = [
+    "Call",
+    "Function",
+    "Import",
+    "Language",
+    "Test",
+    "calls",
+    "code_lines",
+    "comments",
+    "family",
+    "functions",
+    "imports",
+    "is_described",
+    "language_of",
+    "strings",
+    "tests",
+]

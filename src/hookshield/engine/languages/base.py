@@ -1,0 +1,226 @@
+"""What a language's description holds, and the records that it gives."""
+
+from __future__ import annotations
+
+import re
+from functools import cached_property
+
+from hookshield.engine.languages.nodes import field_text, of_kinds, parts, span, squeezed, unwrapped
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Iterator, Sequence
+    from typing import ClassVar
+
+    from ast_grep_py import SgNode
+
+    from hookshield.engine.source import Source
+
+_LOGGING = (
+    r"(?i)(e?print(ln|f)?!?|pprint|dbg!|console\.\w+|fmt\.f?print\w*|system\.(out|err)\.\w+"
+    r"|(\w+\.)*(_*log|\w*logger|logging|slog|ginkgowriter)\.\w+|\w+\.(logf?|diagnostic|comment)"
+    r"|(log\.|tracing\.)?(trace|debug|info|warn|error)!)"
+)
+
+
+class Link:
+    """One step of `a.b(c).d`. `arguments` is None where it is not called."""
+
+    def __init__(self, name: str, node: SgNode, arguments: list[SgNode] | None = None) -> None:
+        self.name = name
+        self.node = node
+        self.arguments = arguments
+
+
+class Call:
+    def __init__(self, language: Language, node: SgNode) -> None:
+        self.language = language
+        self.node = node
+
+    @cached_property
+    def links(self) -> list[Link]:
+        return self.language.chain(self.node)
+
+    @cached_property
+    def callee(self) -> str:
+        """`db.table("x").get(1)` gives `db.table.get`, and `a::b(c)` gives `a.b`."""
+        return ".".join(link.name for link in self.links if link.name)
+
+    @property
+    def name(self) -> str:
+        return self.callee.rpartition(".")[2]
+
+    @property
+    def arguments(self) -> list[SgNode]:
+        return self.links[-1].arguments or []
+
+
+class Function:
+    """`title` is the node that names it, and `scope` names what it is in, outermost first."""
+
+    def __init__(
+        self,
+        language: Language,
+        node: SgNode,
+        title: SgNode,
+        body: SgNode | None,
+        scope: tuple[str, ...] = (),
+    ) -> None:
+        self.language = language
+        self.node = node
+        self.title = title
+        self.name = title.text().strip("'\"`")
+        self.body = body
+        self.scope = scope
+
+    @cached_property
+    def statements(self) -> list[SgNode]:
+        return self.language.statements(self.body)
+
+    @cached_property
+    def decorators(self) -> list[SgNode]:
+        return self.language.decorators(self.node)
+
+    @cached_property
+    def text(self) -> str:
+        """Decorators included, and layout left out."""
+        return squeezed("".join(node.text() for node in (*self.decorators, self.node)))
+
+
+class Test(Function):
+    @cached_property
+    def skips(self) -> list[SgNode]:
+        """Whatever always keeps it from running or from failing: its own marks and its group's."""
+        return list(self.language.skips(self))
+
+
+class Import:
+    """`module` is as written, without quotes. `names` are what it takes from there, before any
+    renaming: `*` for everything, and in JS `default`. Rust and Java give a whole path as `module`.
+    """
+
+    def __init__(self, node: SgNode, module: str, names: Sequence[str] = ()) -> None:
+        self.node = node
+        self.module = module
+        self.names = names
+
+    @property
+    def guarded(self) -> bool:
+        """Under a `try`, `if` or `with`, so the code may be ready for it to be missing."""
+        kinds = ("try_statement", "if_statement", "with_statement")
+        return any(outer.kind() in kinds for outer in self.node.ancestors())
+
+
+class Language:
+    comment_kinds: tuple[str, ...] = ("comment",)
+    string_kinds: tuple[str, ...]
+    call_kinds: tuple[str, ...] = ("call_expression",)
+    function_kinds: tuple[str, ...]
+    closure_kinds: tuple[str, ...]  # functions without a name of their own
+    scope_kinds: tuple[str, ...] = ()  # classes and the like
+    block_kinds: tuple[str, ...] = ("block",)
+    # By kind, the fields for the two sides of `a.b`.
+    members: ClassVar[dict[str, tuple[str, str]]]
+    # What asserts without being a call.
+    assertion_kinds: tuple[str, ...] = ()
+
+    def tests(self, source: Source) -> Iterable[Test]:
+        raise NotImplementedError
+
+    def skips(self, test: Test) -> Iterable[SgNode]:
+        raise NotImplementedError
+
+    def imports(self, root: SgNode) -> Iterable[Import]:
+        raise NotImplementedError
+
+    def is_collected(self, path: str) -> bool:
+        """Whether a test runner with its usual settings looks in this file."""
+        return True
+
+    def is_test_code(self, node: SgNode) -> bool:
+        """Whether it is part of tests that live in a product file."""
+        return False
+
+    def decorators(self, node: SgNode) -> list[SgNode]:
+        """Decorators, annotations or attributes of a function or class."""
+        return []
+
+    def title(self, node: SgNode) -> SgNode | None:
+        return node.field("name")
+
+    def scope_name(self, node: SgNode) -> str:
+        return field_text(node, "name")
+
+    def functions(self, root: SgNode) -> Iterator[Function]:
+        around: list[tuple[int, str]] = []
+        for node in of_kinds(root, (*self.function_kinds, *self.scope_kinds)):
+            offsets = span(node)
+            around = [(end, name) for end, name in around if end > offsets.start]
+            if node.kind() in self.scope_kinds:
+                around.append((offsets.stop, self.scope_name(node)))
+            elif (title := self.title(node)) and (body := node.field("body")):
+                yield Function(self, node, title, body, tuple(name for _, name in around))
+                around.append((offsets.stop, title.text()))
+
+    def statements(self, body: SgNode | None) -> list[SgNode]:
+        """Of a block; the expression itself for a body like that of `x => x + 1`."""
+        if body and body.kind() not in self.block_kinds:
+            return [body]
+        return parts(body)
+
+    def calls(self, node: SgNode) -> list[Call]:
+        return [Call(self, found) for found in of_kinds(node, self.call_kinds)]
+
+    def call(self, node: SgNode) -> Call | None:
+        """The call that a statement or expression consists of."""
+        node = unwrapped(node)
+        return Call(self, node) if node.kind() in self.call_kinds else None
+
+    def chain(self, node: SgNode) -> list[Link]:
+        links: list[Link] = []
+        at: SgNode | None = node
+        while at:
+            link, at = self.step(unwrapped(at))
+            if links and not links[-1].name and link.arguments is None:
+                links[-1].name = link.name
+            else:
+                links.append(link)
+        return links[::-1]
+
+    def step(self, node: SgNode) -> tuple[Link, SgNode | None]:
+        """The last link of a chain, nameless for a call, and what comes before it."""
+        if node.kind() in self.call_kinds:
+            listed = node.field("arguments")
+            is_list = listed and listed.kind() in ("arguments", "argument_list")
+            arguments = parts(listed) if is_list or not listed else [listed]
+            return Link("", node, arguments), node.field("function")
+        if fields := self.members.get(node.kind()):
+            return Link(field_text(node, fields[1]), node), node.field(fields[0])
+        return Link(node.text(), node), None
+
+    def is_logging(self, statement: SgNode) -> bool:
+        call = self.call(statement)
+        return bool(call and re.fullmatch(_LOGGING, call.callee))
+
+    def is_literal(self, node: SgNode) -> bool:
+        """A number, a string, true, false or nothing, with no variable in it."""
+        node = unwrapped(node)
+        if node.kind() in self.string_kinds:
+            return not any(
+                p.kind().endswith(("interpolation", "substitution")) for p in parts(node)
+            )
+        return bool(
+            re.fullmatch(
+                r"-?\.?\d[\w.]*(-\d+)?|[Tt]rue|[Ff]alse|None|null|nil|undefined", node.text()
+            )
+        )
+
+    def does_nothing(self, statement: SgNode) -> bool:
+        """`pass`, `...`, a docstring, `;` or `()`."""
+        return statement.text() in ("pass", "...", ";", "()", "();", "{}") or self.is_literal(
+            statement
+        )
+
+    def matching(self, nodes: Iterable[SgNode], pattern: str) -> Iterator[SgNode]:
+        """Those that start with `pattern` once their layout is taken out."""
+        return (node for node in nodes if re.match(pattern, squeezed(node.text()[:400])))

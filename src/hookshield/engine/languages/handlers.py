@@ -1,0 +1,160 @@
+"""Where code deals with an error: `except`, `catch`, `if err != nil` and `Err(_) =>`."""
+
+from __future__ import annotations
+
+import re
+from functools import cached_property
+
+from hookshield.engine import languages
+from hookshield.engine.languages.nodes import field_text, of_kinds, parts
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from ast_grep_py import SgNode
+
+    from hookshield.engine.languages import Language
+    from hookshield.engine.source import Source
+
+_EVERYTHING = {"Exception", "BaseException", "Throwable", "RuntimeException", "Error"}
+# Words by which a handler passes the failure on, or tells someone of it.
+_REPORTING = (
+    r"(?i)\b(raise|throw|assert\w*|expect|next|cb|callback|done|die|skip\w*|err|echo|write\w*)\b"
+    r"|log|warn|error|exception|print|debug|trace|console|report|capture|fail|reject|abort|exit"
+    r"|panic|fatal|bail|status|notify|alert|toast|handle|emit|interrupt|invalid|retry|stderr"
+)
+
+
+class Handler:
+    """`types` are the plain names of what it catches, and empty for everything.
+
+    `guarded` is the code whose errors come here, where that is a node of its own.
+    """
+
+    def __init__(
+        self,
+        language: Language,
+        node: SgNode,
+        body: SgNode | None,
+        *,
+        types: str = "",
+        variable: str = "",
+        guarded: SgNode | None = None,
+    ) -> None:
+        self.language = language
+        self.node = node
+        self.statements = language.statements(body)
+        self.types = re.findall(r"\w+\b(?!\.)", types)
+        self.variable = variable
+        self.guarded = guarded
+
+    @property
+    def is_broad(self) -> bool:
+        return not self.types or not _EVERYTHING.isdisjoint(self.types)
+
+    @property
+    def is_empty(self) -> bool:
+        return all(map(self.language.does_nothing, self.statements))
+
+    @property
+    def has_comment(self) -> bool:
+        return bool(of_kinds(self.node, self.language.comment_kinds))
+
+    @cached_property
+    def code(self) -> str:
+        """Its statements, without comments."""
+        text = "\n".join(statement.text() for statement in self.statements)
+        for comment in of_kinds(self.node, self.language.comment_kinds):
+            text = text.replace(comment.text(), "")
+        return re.sub(r"\b(_ =|void) \w+;?$", "", text, flags=re.MULTILINE)
+
+    @property
+    def uses_error(self) -> bool:
+        return bool(self.variable.strip("_")) and bool(
+            re.search(rf"(?<![\w$]){re.escape(self.variable)}\b", self.code)
+        )
+
+    @property
+    def reports(self) -> bool:
+        """It raises, logs or uses the error."""
+        return self.uses_error or bool(re.search(_REPORTING, self.code))
+
+
+def handlers(source: Source) -> list[Handler]:
+    return source.derive(_read)
+
+
+def _read(source: Source) -> list[Handler]:
+    if not languages.is_described(source):
+        return []
+    read = _READERS[languages.family(source.language)]
+    return list(read(languages.language_of(source), source.root))
+
+
+def _tried(clause: SgNode) -> SgNode | None:
+    return clause.ancestors()[0].field("body")
+
+
+def _python(language: Language, root: SgNode) -> Iterator[Handler]:
+    for node in of_kinds(root, ("except_clause",)):
+        *header, body = parts(node) or [node]
+        types, _, variable = " ".join(part.text() for part in header).partition(" as ")
+        yield Handler(language, node, body, types=types, variable=variable, guarded=_tried(node))
+    for item in of_kinds(root, ("with_item",), regex=r"^(contextlib\.)?suppress\("):
+        types = item.text().partition("(")[2]
+        yield Handler(language, item, None, types=types, guarded=item.ancestors()[1].field("body"))
+
+
+def _javascript(language: Language, root: SgNode) -> Iterator[Handler]:
+    for node in of_kinds(root, ("catch_clause",)):
+        name = _first_word(field_text(node, "parameter"))
+        yield Handler(language, node, node.field("body"), variable=name, guarded=_tried(node))
+    for method in of_kinds(root, ("property_identifier",), regex="^catch$"):
+        member, call = method.ancestors()[:2]
+        for given in parts(call.field("arguments"))[:1]:
+            if given.kind() in language.closure_kinds:
+                name = _first_word(field_text(given, "parameters") + field_text(given, "parameter"))
+                promise = member.field("object")
+                yield Handler(language, given, given.field("body"), variable=name, guarded=promise)
+
+
+def _java(language: Language, root: SgNode) -> Iterator[Handler]:
+    for node in of_kinds(root, ("catch_clause",)):
+        caught = parts(node)[0]
+        types = " ".join(part.text() for part in parts(caught) if part.kind() == "catch_type")
+        name, body = field_text(caught, "name"), node.field("body")
+        yield Handler(language, node, body, types=types, variable=name, guarded=_tried(node))
+
+
+def _go(language: Language, root: SgNode) -> Iterator[Handler]:
+    failed = {"field": "condition", "regex": r"^(\w*[eE]rr\d*|e|r|recover\(\)) != nil$"}
+    for node in of_kinds(root, ("if_statement",), has=failed):
+        name = _first_word(field_text(node, "condition"))
+        is_error = name not in ("e", "r") or "recover()" in field_text(node, "initializer")
+        if is_error and not node.field("alternative"):
+            cause = node.field("initializer") or node.prev()
+            yield Handler(language, node, node.field("consequence"), variable=name, guarded=cause)
+    dropped = r"^(_ = )?recover\(\)$"
+    for node in of_kinds(root, ("expression_statement", "assignment_statement"), regex=dropped):
+        yield Handler(language, node, None)
+
+
+def _rust(language: Language, root: SgNode) -> Iterator[Handler]:
+    failed = {"field": "pattern", "regex": r"^Err\((ref )?(_?[a-z]*|\.\.)\)$"}
+    for node in of_kinds(root, ("match_arm", "let_condition"), has=failed):
+        name = field_text(node, "pattern")[4:-1].removeprefix("ref ").strip(".")
+        around = node.ancestors()
+        if node.kind() == "match_arm":
+            cause = around[1].field("value")
+            yield Handler(language, node, node.field("value"), variable=name, guarded=cause)
+        elif body := around[0].field("consequence"):
+            yield Handler(language, around[0], body, variable=name, guarded=node.field("value"))
+
+
+def _first_word(text: str) -> str:
+    found = re.search(r"[\w$]+", text)
+    return found[0] if found else ""
+
+
+_READERS = {"python": _python, "javascript": _javascript, "java": _java, "go": _go, "rust": _rust}

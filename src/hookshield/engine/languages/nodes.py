@@ -1,0 +1,97 @@
+"""Small questions about syntax nodes, the same in every grammar."""
+
+from __future__ import annotations
+
+import re
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Container, Iterable
+    from typing import Any
+
+    from ast_grep_py import SgNode
+
+# Nodes that add nothing to the one expression inside them.
+_WRAPPERS = frozenset(
+    {
+        "await",
+        "await_expression",
+        "condition",
+        "expression_statement",
+        "non_null_expression",
+        "parenthesized_expression",
+        "reference_expression",
+        "try_expression",
+    }
+)
+_NOT = ("not_operator", "unary_expression")
+
+
+def of_kinds(node: SgNode, kinds: Iterable[str], **rule: Any) -> list[SgNode]:
+    """In one traversal, outer nodes first. `rule` narrows them, in ast-grep's terms."""
+    config: Any = {"rule": {"any": [{"kind": kind} for kind in kinds], **rule}}
+    return node.find_all(config)
+
+
+def parts(node: SgNode | None) -> list[SgNode]:
+    """The children, without punctuation, keywords and comments."""
+    children = node.children() if node else []
+    return [part for part in children if part.is_named() and "comment" not in part.kind()]
+
+
+def field_text(node: SgNode | None, name: str) -> str:
+    child = node and node.field(name)
+    return child.text() if child else ""
+
+
+def unwrapped(node: SgNode) -> SgNode:
+    """Without brackets, `await` and the like around it."""
+    while node.kind() in _WRAPPERS and (inner := parts(node)):
+        node = inner[-1]
+    return node
+
+
+def negated_operand(node: SgNode) -> SgNode | None:
+    """The `x` of `not x` or `!x`."""
+    if node.kind() in _NOT and node.children()[0].text() in ("not", "!"):
+        return parts(node)[-1]
+    return None
+
+
+def binary(node: SgNode) -> tuple[SgNode, str, SgNode] | None:
+    """Left, operator and right of a comparison or of `and` and `or`."""
+    if node.kind() not in ("binary_expression", "boolean_operator", "comparison_operator"):
+        return None
+    operands = parts(node)
+    operator = " ".join(child.text() for child in node.children() if not child.is_named())
+    return (operands[0], operator, operands[1]) if len(operands) == 2 else None
+
+
+def enclosing(node: SgNode, kinds: Container[str]) -> SgNode | None:
+    return next((outer for outer in node.ancestors() if outer.kind() in kinds), None)
+
+
+def span(node: SgNode) -> range:
+    """Its offsets in the text."""
+    found = node.range()
+    return range(found.start.index, found.end.index)
+
+
+def line_span(node: SgNode) -> range:
+    """Its 1-based line numbers."""
+    found = node.range()
+    return range(found.start.line + 1, found.end.line + 2)
+
+
+def squeezed(text: str) -> str:
+    """The same for two spellings that a formatter might give."""
+    return re.sub(r",(?=[)\]}])", "", "".join(text.split()).replace("'", '"')).rstrip(";")
+
+
+def unquoted(text: str) -> str:
+    return re.sub(r"""^[a-zA-Z]{0,2}#*["'`]+|["'`]+#*$""", "", text)
+
+
+def name_words(name: str) -> list[str]:
+    """`unitPrice` and `UNIT_PRICE` both give `unit` and `price`."""
+    return [word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", name)]
