@@ -2,7 +2,7 @@ import pytest
 
 from hookshield.hooks import baseline, turn
 from hookshield.workspace import Workspace
-from kit import CONFLICT, NO_EVAL, Folder, Repo
+from kit import CONFLICT, NO_EVAL, Folder, Repo, fake_token
 
 SHIELD = ".shields/local/no-eval.yaml"
 
@@ -41,6 +41,17 @@ def test_its_own_commits_count_even_when_pushed(repo, claude):
     claude.shell()
     repo.publish({"a.txt": CONFLICT})
     assert "a.txt" in claude.stop().refusal
+
+
+def test_so_do_those_that_the_work_tree_no_longer_shows(repo, claude):
+    claude.shell()
+    repo.git("switch", "-qc", "side")
+    repo.commit({"side.txt": CONFLICT})
+    repo.git("switch", "-q", "main")
+    repo.commit({"key.txt": fake_token(), "mended.txt": CONFLICT + "\n"})
+    repo.commit({"key.txt": None, "mended.txt": "fine\n"})
+    refusal = claude.stop().refusal
+    assert [name in refusal for name in ("side.txt", "key.txt", "mended")] == [True, True, False]
 
 
 def test_work_that_was_already_there_is_not_its_fault(repo, claude):
@@ -102,5 +113,5 @@ def test_a_changed_file_that_was_too_big_to_copy_is_named(repo, monkeypatch):
     workspace = Workspace.require(repo)
     start = baseline.take_baseline(workspace)
     repo.write({"grown.txt": CONFLICT * 2})
-    change, uncopied = turn.turn_change(workspace, start)
-    assert (change.files, uncopied) == ([], ["grown.txt"])
+    ended = turn.Turn(workspace, start)
+    assert (ended.on_disk().files, ended.unjudged()) == ([], ["grown.txt"])

@@ -69,6 +69,12 @@ def test_both_are_told_what_was_not_checked(repo, claude):
     assert ".shields/config.yaml:1" in answers[-1].notice
 
 
+def test_a_session_that_cannot_be_remembered_still_refuses(repo, claude):
+    repo.write({".git/shield/agents": "a file, where a folder is needed"})
+    assert "conflict-markers" in claude.write("a.txt", CONFLICT).refusal
+    assert "not checked" in claude.shell().notice
+
+
 def test_a_rule_that_never_returns_is_cut_off(repo, claude):
     slow = "{kind: identifier}"
     for relation in ("inside", "has") * 3:

@@ -68,6 +68,7 @@ def test_the_end_of_the_turn_finds_the_rest_but_not_drafts_or_an_installation(re
 def test_a_class_a_waiver_is_the_persons_to_write(repo, claude):
     assert "ask the person" in claude.write("a.py", f"{WAIVER}eval(a)\n").refusal
     assert "ask the person" in claude.write("a.py", WAIVER).refusal
+    assert claude.write("CONTRIBUTING.md", WAIVER) == {}
     repo.commit({"a.py": f"{WAIVER}eval(a)\n"})
     assert claude.write("a.py", f"if b:\n    {WAIVER}    eval(a)\n") == {}
     repo.commit({SHIELD: NO_EVAL.replace("class: A", "class: B")})

@@ -109,6 +109,13 @@ def test_only_work_that_exists_can_be_discarded(repo):
     assert discarding() == ["reset --hard", "checkout -- ."]
 
 
+def test_a_hooks_folder_of_any_name(repo):
+    repo.git("config", "core.hooksPath", "tools")
+    repo.shield("init")
+    assert fired("rm -r tools", repo) == fired("echo > tools/pre-push", repo) == ["hooks-disabled"]
+    assert fired("rm tools/other.sh", repo) == []
+
+
 def test_another_repositorys_hooks_are_not_ours_but_a_linked_worktrees_are(repo):
     assert fired("rm -rf ../scratch/.git/hooks", repo) == []
     repo.git("worktree", "add", "-q", "../second")

@@ -48,7 +48,7 @@ def work_change(git: Git, bases: Sequence[str] = (), stage: Stage = "work") -> C
             # After `git rm --cached` a file is both deleted and untracked.
             deltas[path] = Delta(path, path, deltas[path].old if path in deltas else None, _ON_DISK)
         changes.append(_change(git, base, deltas.values(), Disk(git.cwd), stage))
-        changes[-1].files = _with_renames_paired(changes[-1].files)
+        changes[-1].files = with_renames_paired(changes[-1].files)
     return _merged(changes)
 
 
@@ -113,7 +113,7 @@ def _next_parents(git: Git) -> list[str]:
     return [head, *filter(None, map(git.find_commit, named))]
 
 
-def _with_renames_paired(files: list[FileChange]) -> list[FileChange]:
+def with_renames_paired(files: list[FileChange]) -> list[FileChange]:
     """Git sees no rename to a file that is not yet added. Pair by content, or else by name."""
     gone = [file.old for file in files if file.old and not file.new]
     if not gone:

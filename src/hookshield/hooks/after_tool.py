@@ -60,6 +60,6 @@ def _judge_written(event: Event, workspace: Workspace, session: Session) -> list
 
 
 def _judge_work_tree(event: Event, workspace: Workspace, session: Session) -> list[Finding]:
-    from hookshield.hooks.backstop import judge_turn
+    from hookshield.hooks.turn_verdict import judge_turn
 
     return judge_turn(event, workspace, session, _WORK_TREE_SECONDS).blocking

@@ -31,13 +31,18 @@ def main(args: list[str]) -> int:
         problem = f"there is no hook event '{args[0]}'" if args else "a hook reads JSON on stdin"
         print(f"shield: {problem}\n  see `shield hook --help`", file=sys.stderr)
         return 2
-    if answer := _answer(sys.stdin.buffer.read()):
-        os.write(1, answer.encode() + b"\n")
+    answer, notice = _answer(sys.stdin.buffer.read())
+    if answer:
+        print(answer, flush=True)
+    if notice:
+        # For the logs of clients that have no way to show it.
+        print(notice, file=sys.stderr, flush=True)
     return 0
 
 
-def _answer(data: bytes) -> str:
-    name = "claude"  # whose answers most clients take
+def _answer(data: bytes) -> tuple[str, str]:
+    # Should the payload not say: all the other clients take Claude's answer.
+    name = "copilot" if "COPILOT_PROJECT_DIR" in os.environ else "claude"
     try:
         payload = json.loads(data)
         if not isinstance(payload, dict):
@@ -52,10 +57,10 @@ def _answer(data: bytes) -> str:
     is_tool_event = event.moment in (events.BEFORE, events.AFTER)
     workspace = _workspace_of(event) if event.moment and (event.tool or not is_tool_event) else None
     if not workspace:
-        return ""
+        return "", ""
     session = Session(workspace, event.session)
 
-    def delivered(reply: Reply) -> str:
+    def delivered(reply: Reply) -> tuple[str, str]:
         if reply.advice and event.moment == events.BEFORE and not adapter.ADVISES_BEFORE:
             session.leave_for_later("advice", {reply.advice: None})
         return _spelt(adapter, event, reply)
@@ -109,6 +114,6 @@ def _not_checked(event: Event, cause: str, hint: str = "") -> Reply:
     return Reply(advice=f"{notice}\nGo on, and tell the person.", notice=notice)
 
 
-def _spelt(adapter: Adapter, event: Event, reply: Reply) -> str:
+def _spelt(adapter: Adapter, event: Event, reply: Reply) -> tuple[str, str]:
     answer = adapter.answer(event, reply)
-    return json.dumps(answer) if answer else ""
+    return json.dumps(answer) if answer else "", reply.notice

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import time
-
-from hookshield.hooks import deadline, events
+from hookshield.hooks import events
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -31,6 +29,8 @@ def respond(event: Event, workspace: Workspace, session: Session) -> Reply:
         return events.Reply()
     if not session.recall("baseline"):
         return events.Reply()
+    from hookshield.hooks.turn_verdict import judge_turn
+
     reply = events.Reply()
     try:
         reply = _at_stop(event, session, judge_turn(event, workspace, session, _SECONDS))
@@ -40,46 +40,16 @@ def respond(event: Event, workspace: Workspace, session: Session) -> Reply:
     return reply
 
 
-def judge_turn(event: Event, workspace: Workspace, session: Session, seconds: float) -> Verdict:
-    from hookshield.active import load_policy
-    from hookshield.engine.findings import Verdict
-    from hookshield.engine.judge import judge
-    from hookshield.errors import ShieldError
-    from hookshield.hooks import protection
-    from hookshield.hooks.judging import record
-    from hookshield.hooks.turn import turn_change
-
-    if not (baseline := session.recall("baseline")):
-        return Verdict()
-    started = time.perf_counter()
-    deadline.allow(seconds)
-    change, uncopied = turn_change(workspace, baseline)
-    notes = [
-        f"{path} was not checked: too much was uncommitted to keep a copy" for path in uncopied
-    ]
-    verdict = Verdict(protection.edited_rules(change), notes[:10])
-    if not change.files:
-        return verdict
-    try:
-        policy = load_policy(workspace)
-    except ShieldError as error:
-        if not verdict.blocking:
-            raise
-        return verdict + Verdict(notes=[f"the rest was not checked: {error.message}"])
-    verdict += Verdict(judge(change, policy).everything + protection.new_waivers(change, policy))
-    record(event, workspace, "turn", verdict, [file.path for file in change.files], started)
-    return verdict
-
-
 def _at_stop(event: Event, session: Session, verdict: Verdict) -> Reply:
     """A finding sends the agent back once, and a turn is sent back twice at most."""
     from hookshield.engine.render import place
     from hookshield.hooks.replies import listed
+    from hookshield.hooks.turn_verdict import violation
 
     notices = [f"hookshield: {note}" for note in verdict.notes]
     refusal = ""
     if verdict.blocking:
-        found = {(each.shield, each.path, each.fingerprint) for each in verdict.blocking}
+        found = set(map(violation, verdict.blocking))
         rounds = session.recall(f"rounds-{event.via}") or []
         if len(rounds) < _MOST_ROUNDS and found.difference(*rounds):
             session.keep(f"rounds-{event.via}", [*rounds, found])

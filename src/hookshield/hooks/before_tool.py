@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 
 def respond(event: Event, workspace: Workspace, session: Session) -> Reply:
-    session.begin_turn(event.turn, workspace)
+    has_baseline = session.begin_turn(event.turn, workspace)
     verdict = _judge_command(event, workspace) if event.tool == events.SHELL else Verdict()
     deadline.allow(deadline.CHECK_SECONDS)
     uncertain: dict[str, str | None] = {}
@@ -34,13 +34,18 @@ def respond(event: Event, workspace: Workspace, session: Session) -> Reply:
     deadline.lift()
     if uncertain and not verdict.blocking:
         session.leave_for_later("files", uncertain)
-    if not verdict.findings:
-        return events.Reply()
-    from hookshield.hooks import replies
+    reply = events.Reply()
+    if verdict.findings:
+        from hookshield.hooks import replies
 
-    if verdict.blocking:
-        return replies.refusal(event, workspace, session, verdict)
-    return replies.advice(session, verdict.advice)
+        if verdict.blocking:
+            return replies.refusal(event, workspace, session, verdict)
+        reply = replies.advice(session, verdict.advice)
+    if not has_baseline and event.tool == events.SHELL:
+        reply.notice = (
+            f"hookshield: what this command writes is not checked: cannot write in {session.folder}"
+        )
+    return reply
 
 
 def _judge_command(event: Event, workspace: Workspace) -> Verdict:

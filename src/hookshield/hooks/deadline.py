@@ -6,6 +6,7 @@ kernel can do the first, and a parent the second.
 
 from __future__ import annotations
 
+import marshal
 import os
 import select
 
@@ -13,6 +14,9 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     import signal
     from collections.abc import Callable
+    from typing import TypeVar
+
+    _T = TypeVar("_T")
 else:
     import _signal as signal  # the same, less the millisecond that `signal` spends on enums
 
@@ -33,8 +37,8 @@ def lift() -> None:
     allow(_ABANDONED_AFTER)
 
 
-def in_child(work: Callable[[], str], patience: float) -> str:
-    """What `work` returns: one line. After `patience` seconds it is left to finish by itself,
+def in_child(work: Callable[[], _T], patience: float) -> _T:
+    """The plain values that `work` returns. After `patience` seconds it is left to finish by itself,
     because it may be building an index that the next hook needs."""
     reader, writer = os.pipe()
     child = os.fork()
@@ -43,17 +47,17 @@ def in_child(work: Callable[[], str], patience: float) -> str:
             _leave_the_client()
             lift()
             with open(writer, "wb") as pipe:
-                pipe.write(work().encode() + b"\n")
+                pipe.write(marshal.dumps(work()))  # type: ignore[arg-type]
         finally:
             os._exit(0)
     os.close(writer)
     with open(reader, "rb") as pipe:
         if not select.select([pipe], [], [], patience)[0]:
             raise Unfinished(f"there was no verdict after {patience:g} s")
-        line = pipe.readline()
-    if line.endswith(b"\n"):
-        return line[:-1].decode()
-    code = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+        try:
+            return marshal.load(pipe)  # type: ignore[no-any-return]
+        except EOFError:
+            code = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
     if code == -signal.SIGALRM:
         raise Unfinished("the shields ran past their deadline")
     raise Unfinished(f"the check crashed (status {code})")

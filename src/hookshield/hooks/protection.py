@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from hookshield.engine import roles
 from hookshield.engine.findings import Finding
 from hookshield.engine.hits import Hit
 from hookshield.engine.shield import Shield
@@ -163,7 +164,8 @@ def _new_waivers(change: Change, policy: Policy) -> Iterator[Hit]:
     def waivers(
         lines: Callable[[FileChange], dict[int, str]],
     ) -> Iterator[tuple[Source, int, str, str]]:
-        for file in change.files:
+        # Prose may explain waivers.
+        for file in (file for file in change.files if not roles.is_prose(file.path)):
             for number, line in lines(file).items():
                 if (waiver := parse_comment(line)) and not waiver.fault:
                     terms = f"{waiver.reason} {waiver.until}"

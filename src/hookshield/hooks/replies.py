@@ -38,7 +38,7 @@ def listed(heading: str, findings: list[Finding]) -> str:
 def advice(session: Session, findings: list[Finding]) -> Reply:
     """For work that goes ahead, or has. Each finding is told once a turn."""
     keyed = {digest(f.shield, f.path, f.line, f.fingerprint): f for f in findings}
-    untold = session.first_time(keyed)
+    untold = session.first_time({*keyed})
     new = sorted((f for key, f in keyed.items() if key in untold), key=lambda f: f.level)
     if not new:
         return events.Reply()

@@ -11,10 +11,12 @@ from hookshield.files import locked, write_atomically
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
-    from typing import Any
+    from collections.abc import Callable
+    from typing import Any, TypeVar
 
     from hookshield.workspace import Workspace
+
+    _T = TypeVar("_T")
 
 PROBE = "shield-doctor"  # a session whose findings count for nothing
 _KEPT_SECONDS = 7 * 24 * 3600
@@ -51,35 +53,41 @@ class Session:
     def keep(self, name: str, value: Any) -> None:
         write_atomically(self._path(_OF_TURN + name), marshal.dumps(value), mode=0o600)
 
+    def _changing(self, change: Callable[[], _T], otherwise: _T) -> _T:
+        """One hook at a time. A full disk costs the session its memory, and changes no verdict."""
+        try:
+            with locked(self._path("lock"), _WAIT_SECONDS) as held:
+                return change() if held else otherwise
+        except (OSError, ShieldError):
+            return otherwise
+
     def leave_for_later(self, name: str, entries: dict[str, str | None]) -> None:
         """For `collect`. Of two entries with one key, the earlier stays."""
-        try:
-            with locked(self._path("lock"), _WAIT_SECONDS):
-                self.keep(name, entries | (self.recall(name) or {}))
-        except (OSError, ShieldError):
-            return
+        self._changing(lambda: self.keep(name, entries | (self.recall(name) or {})), None)
 
     def collect(self, name: str) -> dict[str, str | None]:
-        if not self.recall(name):
-            return {}
-        with locked(self._path("lock"), _WAIT_SECONDS):
+        def take() -> dict[str, str | None]:
             entries = self.recall(name) or {}
             _remove(self._path(_OF_TURN + name))
-        return entries
+            return entries
 
-    def begin_turn(self, turn: str, workspace: Workspace) -> None:
-        """Keep a baseline unless this turn has one. Clients without turn ids give ''."""
-        if self._is_in(turn):
-            return
-        from hookshield.hooks.baseline import take_baseline
+        return self._changing(take, {}) if self.recall(name) else {}
 
-        # Tools run side by side, and none may write before the baseline is taken.
-        with locked(self._path("lock"), _WAIT_SECONDS) as held:
-            if held and not self._is_in(turn):
+    def begin_turn(self, turn: str, workspace: Workspace) -> bool:
+        """Keep a baseline unless this turn has one, and say if it now has. `turn` may be ''."""
+
+        def begin() -> bool:
+            from hookshield.hooks.baseline import take_baseline
+
+            if not self._is_in(turn):
                 self.end_turn()
                 self.keep("baseline", take_baseline(workspace))
                 self.keep("id", turn)
                 self._remove_old_sessions()
+            return True
+
+        # Tools run side by side, and none may write before the baseline is taken.
+        return self._is_in(turn) or self._changing(begin, False)
 
     def _is_in(self, turn: str) -> bool:
         current = self.recall("id")
@@ -90,24 +98,29 @@ class Session:
             if name.startswith(_OF_TURN):
                 _remove(self._path(name))
 
-    def first_time(self, keys: Iterable[str]) -> set[str]:
+    def first_time(self, keys: set[str]) -> set[str]:
         """Those of `keys` that this turn has not asked about before."""
-        with locked(self._path("lock"), _WAIT_SECONDS):
+
+        def note() -> set[str]:
             seen: set[str] = self.recall("told") or set()
-            if new := set(keys) - seen:
-                self.keep("told", seen | new)
-        return new
+            self.keep("told", seen | keys)
+            return keys - seen
+
+        return self._changing(note, keys)
 
     def count(self, topic: str, occasion: str = "") -> tuple[int, bool]:
         """How many different occasions `topic` has had in the session, and if this one is new."""
-        with locked(self._path("lock"), _WAIT_SECONDS), open(self._path("counts"), "a+b") as log:
-            log.seek(0)
-            prefix = digest(topic).encode()
-            entry = prefix + digest(occasion).encode() + b"\n"
-            earlier = {line for line in log if line.startswith(prefix)}
-            if entry not in earlier:
-                log.write(entry)
-        return len(earlier | {entry}), entry not in earlier
+        prefix = digest(topic).encode()
+        entry = prefix + digest(occasion).encode() + b"\n"
+
+        def add() -> tuple[int, bool]:
+            with open(self._path("counts"), "a+b") as log:
+                log.seek(0)
+                earlier = {line for line in log if line.startswith(prefix)}
+                log.write(b"" if entry in earlier else entry)
+            return len(earlier | {entry}), entry not in earlier
+
+        return self._changing(add, (1, True))
 
     def _remove_old_sessions(self) -> None:
         sessions = os.path.dirname(self.folder)

@@ -9,6 +9,7 @@ from hookshield.engine.hits import Hit
 from hookshield.engine.shell.commands import Options, ShellLine
 from hookshield.engine.shell.git_calls import ask_git, git_calls
 from hookshield.engine.shell.targets import removed_paths, written_paths
+from hookshield.files import read_bytes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,6 +24,7 @@ _SKIP_LISTS = ("SKIP", "PREK_SKIP", "LEFTHOOK_EXCLUDE", "HUSKY_SKIP_HOOKS")
 _SWITCHES = ("HUSKY", "LEFTHOOK")
 _HOOK_MANAGERS = ("pre-commit", "prek", "lefthook", "husky")
 _HOOK_FOLDERS = ("/.git/hooks/", "/.husky/", "/.githooks/")
+_OUR_HOOKS = ("pre-commit", "pre-push")
 _HOOKS_PATH = "core.hookspath"
 _PERSONAL_COMMANDS = ("approve", "waive", "deploy", "rollback", "uninstall", "fleet trust")
 
@@ -87,9 +89,20 @@ def _hook_at(path: str, root: str | None, *, is_removal: bool) -> str:
     if is_removal and inside == "/.git":
         return ".git"
     if not any(folder in f"{inside}/" for folder in _HOOK_FOLDERS):
-        return ""
+        return inside[1:] if _is_our_script(path, is_removal) else ""
     is_new = not is_removal and not os.path.lexists(path) and "/.git/" not in inside
     return "" if is_new else inside[1:]
+
+
+def _is_our_script(path: str, or_holds_it: bool) -> bool:
+    """For a core.hooksPath of any name, which it would take a run of git to learn."""
+    inside = [os.path.join(path.removesuffix("*"), name) for name in _OUR_HOOKS if or_holds_it]
+    return any(
+        os.path.basename(script) in _OUR_HOOKS
+        and os.path.isfile(script)
+        and b">>> hookshield" in read_bytes(script)
+        for script in (path, *inside)
+    )
 
 
 def _asks_for(arguments: list[str], subcommand: str) -> bool:
