@@ -38,8 +38,8 @@ def lift() -> None:
 
 
 def in_child(work: Callable[[], _T], patience: float) -> _T:
-    """The plain values that `work` returns. After `patience` seconds it is left to finish by itself,
-    because it may be building an index that the next hook needs."""
+    """The plain values that `work` returns. After `patience` seconds it is left to finish
+    by itself, because it may be building an index that the next hook needs."""
     reader, writer = os.pipe()
     child = os.fork()
     if not child:

@@ -45,7 +45,7 @@ class Turn:
         return self._change(Disk(self._workspace.root), paths, others)
 
     def in_commits(self) -> Iterator[tuple[str, bool, Change]]:
-        """Its own commits, which may hold what the disk does not, and whether each ends a branch."""
+        """Its own commits, which may hold what the disk does not, and if each ends a branch."""
         if not self._made:
             return
         listing = ("rev-list", "--branches", "HEAD", *self._not_start(), "--")
