@@ -40,7 +40,7 @@ harmless: [colour, color, padding, margin, font, spacing, alignment, align, misa
            help text, error message, log message, log line, log level, translation, alt text,
            capitalise, capitalize, punctuation, whitespace, formatter, linter, lint, ruff, black,
            flake8, mypy, isort, pylint, pytest, eslint, prettier, jest, vitest, editorconfig,
-           gitignore, pre commit, dev dependency, pull request template, issue template,
+           gitignore, pre commit, dependency, "bump ... version", pull request template, issue template,
            type hint, unused import, dead code, progress bar]
 # A promise, anywhere in a task, that callers will notice nothing.
 promise: ["without ... signature", "without ... api", "without ... interface", "without ... behaviour",
@@ -62,7 +62,7 @@ elsewhere: [we agreed, as agreed, discussed, talked about, spoke about, mentione
             last week, yesterday, the meeting, the call, standup, the ticket, the thread, slack,
             my email, the usual, you know, the other one, as before, the thing, that thing,
             see above, the feedback, review comments, the plan, we decided,
-            design review, started, the spec, the doc, the notes, your branch]
+            design review, "what ... started", the spec, the notes, your branch]
 # Words that say nothing of where a change is.
 vague: [clean, cleanup, tidy, improve, better, nicer, faster, fix, bug, issue, problem, error, thing,
         stuff, code, codebase, refactor, update, change, make, work, handle, sort, look, performance,

@@ -171,3 +171,14 @@ def test_the_command_runs_the_shields_and_reads_policy_from_a_commit(repo):
     repo.commit({"a.py": None} | config())
     repo.shield("verify")
     assert "`false` exited 1" in repo.shield("verify", "--policy-ref=origin/main", code=1).stdout
+
+
+def test_a_real_push_is_stopped_by_a_failing_gate_and_spared_by_a_receipt(repo, runs):
+    repo.shield("init")
+    repo.commit({"value": "bad"})
+    assert "grep good value` exited 1" in repo.run("git", "push", "-q", code=1).stderr
+    repo.commit({"value": "good"})
+    repo.shield("verify")
+    repo.git("push", "-q")
+    assert runs() == 2
+    assert "has landed" in repo.shield("verify", "--landed").stdout

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import posixpath
+import re
 from collections import defaultdict
 from fnmatch import fnmatchcase
 from functools import cached_property
@@ -31,6 +32,7 @@ class Atlas:
         self.index = survey.index(commit)
         self._commit = commit
         self._paths: dict[str, list[str]] = {}
+        self._found: dict[str, list[Symbol]] = {}
         self._users: dict[Symbol, list[str]] = {}
 
     @cached_property
@@ -66,13 +68,18 @@ class Atlas:
         if rest and (named := self.repo_called(first)):
             attempts.insert(len(preferred), (named, rest))
         for repo, wanted in attempts:
-            if found := [path for path in self.paths(repo) if names_path(wanted, path)]:
+            # A cheap test first: most words that look like paths are in no repository.
+            word = max(re.findall(r"\w+", wanted.lower()), key=len, default="")
+            likely = (path for path in self.paths(repo) if word in path.lower())
+            if found := [path for path in likely if names_path(wanted, path)]:
                 return [Place(repo, path) for path in found]
         return []
 
     def definitions(self, name: str, preferred: list[str], exact: bool = False) -> list[Symbol]:
         """Of several with one name: those in a preferred repository, or else those used here."""
-        found = [each for each in self.index.find(name) if not self.rules.is_test(each.path)]
+        if name not in self._found:
+            self._found[name] = [s for s in self.index.find(name) if not self.rules.is_test(s.path)]
+        found = self._found[name]
         same_case = [each for each in found if each.name.split(".")[-1] == name.split(".")[-1]]
         found = same_case if exact else same_case or found
         for repo in preferred:

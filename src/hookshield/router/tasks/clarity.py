@@ -61,7 +61,8 @@ def _unlocated(
             return 0.85, "The task names no file or definition."
         return 0.55, f"The task may change something that {users} use, but names nothing."
     is_placed = grasp.resembles or evidence.cross or Intent.PROSE in intents
-    if is_placed and len(words) > 1:
+    repos = {repo for mentions in clauses for repo in mentions.repos.values()}
+    if is_placed and len(words) + max(len(repos) - 1, 0) > 1:
         return 0.8, "The task names no file or definition."
     if len(words) > 2:
         return 0.55, "Nothing in the task matches a name in this repository."

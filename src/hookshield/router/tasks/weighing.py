@@ -81,7 +81,8 @@ class _Scales:
             if len(stems(symbol.name)) > 1 or (intent == Intent.CONTRACT and atlas.users(symbol)):
                 self._weigh_symbol(symbol, intent, clause)
         for paths in files_resembled(mentions, atlas):
-            self.grasp.resembles = True
+            risky = [path for path in paths if atlas.rules.surfaces_at(path, atlas.home)]
+            self.grasp.resembles |= len(risky) * 2 < len(paths)
             if clause.says("storage") or not any(path.endswith(".sql") for path in paths):
                 self._weigh_common_surfaces(atlas.home, paths)
 
@@ -184,6 +185,9 @@ class _Scales:
         if not (users := self.atlas.users(symbol)):
             where = f"{symbol.name} is in {symbol.path}"
             self.evidence.note(f"{where}, and no other repository is known to use it.")
+            if symbol.name in self.at_stake and self.atlas.index.consumers(symbol.repo):
+                reason = "It is public, so only a scan of the diff can confirm that."
+                self.evidence.note(reason, cross=not self.evidence.high)
         elif intent == Intent.CONTRACT or (intent == Intent.COMPATIBLE and gains_a_field):
             self._breaks(symbol, "changes")
         elif intent == Intent.UNSTATED:

@@ -188,9 +188,9 @@ class Verifier:
         if not commands or is_clean_at(git, self.commit):
             gates = run_in_order(commands, git.cwd, neutral_environment() | about, self.say)
         else:
-            self.say(
-                f"the work tree is not {self.commit[:12]}, so the gates run in a scratch worktree"
-            )
+            unready = "" if "setup" in self.section else ", with no `gates.setup` to prepare it"
+            where = f"the gates run in a scratch worktree{unready}"
+            self.say(f"the work tree is not exactly {self.commit[:12]}, so {where}")
             with scratch_worktree(git, self.commit) as folder:
                 commands = configured(self.section, ["setup"]) + commands
                 gates = run_in_order(commands, folder, environment_for([folder]) | about, self.say)
