@@ -127,7 +127,8 @@ class Diff:
         self.before = Source(pair.before, language)
         self.after = Source(pair.after, language)
         self.twins: dict[Node, Node] = {}  # each changed node, and what stands in its place
-        self.edits = list(self._compare(self.before.root, self.after.root, (), 0))
+        edits = self._compare(self.before.root, self.after.root, (), 0)
+        self.edits = [edit for edit in edits if not pair.lines or edit.old.lines[0] in pair.lines]
 
     def _compare(self, old: Node, new: Node, spill: Sequence[Node], depth: int) -> Iterator[Edit]:
         self.twins[old] = new

@@ -13,13 +13,15 @@ class Pair(NamedTuple):
     """One whole file before and after a fix. It may hold unrelated edits too.
 
     Pairs with the same non-empty `group`, such as the files of one commit, are one fix: a rule has
-    to explain an edit in at least one of them. Any other pair is a fix of its own.
+    to explain an edit in at least one of them. Any other pair is a fix of its own. With `lines`,
+    only the edits that start on those lines of `before` are taken for the fix.
     """
 
     before: str
     after: str
     name: str = ""
     group: str = ""
+    lines: tuple[int, ...] = ()
 
 
 class Spot(NamedTuple):
