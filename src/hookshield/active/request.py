@@ -17,6 +17,7 @@ from hookshield.git import Git
 from hookshield.workspace import Workspace
 
 if TYPE_CHECKING:
+    from hookshield.active.replaying import Replay
     from hookshield.engine.judge import Progress
 
 
@@ -36,10 +37,6 @@ class Result(NamedTuple):
 def run_request(request: Request, workspace: Workspace | None, progress: Progress | None) -> Result:
     if bool(request.paths) + request.staged + (request.revisions is not None) > 1:
         raise ShieldError("paths, --staged and --range each say what to judge", "give only one")
-    if request.only and request.policy_ref is not None:
-        raise ShieldError(
-            "--shield and --policy-ref each say which shields to run", "give only one"
-        )
     if request.paths:
         change = audit_paths(request.paths, workspace)
         return Result(change, check_change(change, _policy(request, workspace, change), progress))
@@ -56,7 +53,23 @@ def run_request(request: Request, workspace: Workspace | None, progress: Progres
     return Result(change, check_range(git, base, tip, change, policy, progress))
 
 
+def replay_request(
+    request: Request, limit: int, workspace: Workspace, progress: Progress | None
+) -> Replay:
+    from hookshield.active.replaying import replay
+
+    if request.paths or request.staged:
+        raise ShieldError("--history judges whole commits", "leave out the paths and --staged")
+    git = Git(workspace.root, hook_env=True)
+    policy = _policy(request, workspace, Change([], "range", root=workspace.root))
+    return replay(git, limit, request.revisions, policy, progress)
+
+
 def _policy(request: Request, workspace: Workspace | None, change: Change) -> Policy:
+    if request.only and request.policy_ref is not None:
+        raise ShieldError(
+            "--shield and --policy-ref each say which shields to run", "give only one"
+        )
     if request.only:
         return load_only(request.only, workspace)
     if request.policy_ref is None:

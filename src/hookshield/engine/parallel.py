@@ -15,6 +15,7 @@ _WORTH_A_POOL_SECONDS = 0.15
 
 # Forked workers inherit this, so neither the work nor the files have to be pickled.
 _work: Callable[[int], Any]
+_is_worker = False
 
 
 def map_over(
@@ -40,7 +41,7 @@ def _in_chunks(work: Callable[[int], _T], count: int) -> Iterator[list[_T]]:
     for done, chunk in enumerate(chunks, 1):
         yield [work(number) for number in chunk]
         expected = (time.perf_counter() - started) / done * (len(chunks) - done)
-        if can_fork and expected > _WORTH_A_POOL_SECONDS:
+        if can_fork and not _is_worker and expected > _WORTH_A_POOL_SECONDS:
             yield from _in_pool(work, chunks[done:], cores)
             return
 
@@ -62,4 +63,7 @@ def _in_pool(work: Callable[[int], _T], chunks: list[range], cores: int) -> Iter
 
 
 def _run_chunk(chunk: range) -> list[Any]:
+    # Work that is itself spread out stays in this worker: a second pool would replace `_work`.
+    global _is_worker
+    _is_worker = True
     return [_work(number) for number in chunk]

@@ -5,10 +5,11 @@ import time
 
 import click
 
-from hookshield.active.request import Request, run_request
+from hookshield.active.request import Request, replay_request, run_request
 from hookshield.cli.findings_output import print_findings
 from hookshield.cli.output import format_option, progress
 from hookshield.engine.render import count
+from hookshield.errors import ShieldError
 from hookshield.hooks.terminal import say
 from hookshield.ledger.events import record_check
 from hookshield.workspace import Workspace
@@ -18,6 +19,12 @@ from hookshield.workspace import Workspace
 @click.argument("paths", nargs=-1, type=click.Path())
 @click.option("--staged", is_flag=True, help="Judge what the next commit introduces.")
 @click.option("--range", "revisions", metavar="A..B", help="Judge what B adds since it left A.")
+@click.option(
+    "--history",
+    type=click.IntRange(1, 1_000_000),
+    metavar="N",
+    help="Say what each shield would have done to the last N commits, or the last N of --range.",
+)
 @click.option(
     "--shield",
     "only",
@@ -34,6 +41,7 @@ def command(
     paths: tuple[str, ...],
     staged: bool,
     revisions: str | None,
+    history: int | None,
     only: tuple[str, ...],
     policy_ref: str | None,
     fix: bool,
@@ -42,10 +50,13 @@ def command(
 ) -> None:
     """Judge uncommitted work, or report every finding in PATHS.
 
-    Exits 1 on a Class A finding, and 2 if it could not check.
+    Exits 1 on a Class A finding, and 2 if it could not check. --history only reports, and exits 0.
     """
     started = time.perf_counter()
     request = Request(paths, staged, revisions, only, policy_ref)
+    if history:
+        _replay(request, history, fix, output_format)
+        return
     workspace = Workspace.find()
     with progress("Checking") as report:
         result = run_request(request, workspace, report)
@@ -63,3 +74,15 @@ def command(
     scope = count(len(result.change.files), "file" if paths else "changed file")
     print_findings(result.verdict, output_format, scope)
     raise SystemExit(1 if result.verdict.blocking else 0)
+
+
+def _replay(request: Request, limit: int, fix: bool, output_format: str) -> None:
+    from hookshield.cli.history_output import print_replay
+
+    if fix:
+        raise ShieldError("--fix cannot change past commits", "leave out --fix or --history")
+    if output_format not in ("text", "json"):
+        raise ShieldError(f"--history has no {output_format} format", "use text or json")
+    with progress("Replaying") as report:
+        replay = replay_request(request, limit, Workspace.require(), report)
+    print_replay(replay, output_format)

@@ -1,0 +1,95 @@
+"""What today's shields would have said of past commits, each judged against its parent."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from hookshield.engine.findings import Finding, Verdict
+from hookshield.engine.git_changes import tree_change
+from hookshield.engine.judge import judge
+from hookshield.engine.parallel import map_over
+from hookshield.engine.policy import Policy
+from hookshield.errors import ShieldError
+from hookshield.git import Commit, Git
+
+if TYPE_CHECKING:
+    from hookshield.engine.judge import Progress
+
+# These judge a command or a push, of which history keeps no record.
+_EVENT_KINDS = ("shell", "push")
+
+
+class Record(NamedTuple):
+    """One shield's part in a replay. `commits` counts those with a finding that was not waived."""
+
+    id: str
+    level: str
+    commits: int
+    findings: int
+    waived: int
+
+
+class Replay(NamedTuple):
+    """`verdicts` has every commit, newest first. `records` has every shield that ran."""
+
+    verdicts: dict[Commit, Verdict]
+    records: list[Record]
+    notes: list[str]
+
+    @property
+    def blocked(self) -> int:
+        return sum(bool(verdict.blocking) for verdict in self.verdicts.values())
+
+    @property
+    def advised(self) -> int:
+        return sum(bool(verdict.advice) for verdict in self.verdicts.values())
+
+
+def replay(
+    git: Git, limit: int, revisions: str | None, policy: Policy, progress: Progress | None
+) -> Replay:
+    """The newest `limit` commits of HEAD, or of the range `revisions`. Merges are passed over."""
+    commits, notes = _choose(git, limit, revisions)
+
+    def judge_one(number: int) -> list[Finding]:
+        commit = commits[number]
+        return judge(tree_change(git, commit.parents, commit.id), policy).everything
+
+    found = map_over(judge_one, len(commits), progress)
+    verdicts = dict(zip(commits, map(Verdict, found), strict=True))
+    return Replay(verdicts, _records(policy, verdicts), [*policy.notes, *notes])
+
+
+def _choose(git: Git, limit: int, revisions: str | None) -> tuple[list[Commit], list[str]]:
+    if revisions is not None:
+        base, tip = git.range_ends(revisions)
+        selection = [tip, "--not", base]
+    elif head := git.find_commit("HEAD"):
+        selection = [head]
+    else:
+        raise ShieldError("there is no history to replay yet", "`shield check` judges new work")
+    commits = git.commits("--no-merges", f"--max-count={limit}", *selection)
+    # At the edge of a shallow clone a commit seems to have added every file.
+    whole = [commit for commit in commits if commit.parents or not git.is_shallow]
+    if len(whole) == len(commits):
+        return commits, []
+    if not whole:
+        raise ShieldError(
+            "no commit's parent was fetched, so none can be replayed", git.history_hint()
+        )
+    return whole, [f"earlier commits were not replayed: {git.history_hint()}"]
+
+
+def _records(policy: Policy, verdicts: dict[Commit, Verdict]) -> list[Record]:
+    levels = {s.id: s.level for s in policy.shields() if s.kind not in _EVENT_KINDS}
+    found: dict[str, list[tuple[Commit, Finding]]] = {name: [] for name in levels}
+    for commit, verdict in verdicts.items():
+        for finding in verdict.everything:
+            levels.setdefault(finding.shield, finding.level)
+            found.setdefault(finding.shield, []).append((commit, finding))
+    records = []
+    for name, met in found.items():
+        standing = [commit for commit, finding in met if not finding.waiver]
+        waived = len(met) - len(standing)
+        records.append(Record(name, levels[name], len(set(standing)), len(standing), waived))
+    return sorted(records, key=lambda record: (record.level, -record.commits, record.id))
