@@ -130,6 +130,30 @@ def test_fix_leaves_a_file_that_it_cannot_write_back(repo):
     assert (repo.path / "a.py").read_bytes() == content
 
 
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("get()", "get(timeout=5)"),
+        ("get(a)", "get(a, timeout=5)"),
+        ("get(a,)", "get(a, timeout=5)"),
+    ],
+)
+def test_fix_adds_to_a_list_of_any_length(repo, before, after):
+    rule = "{pattern: get($$$X), not: {regex: timeout}}"
+    shield = NO_EVAL.replace("{pattern: eval($X)}", rule).replace("eval(text)", "get(text)")
+    repo.publish({SHIELD: shield + "rewrite: get($$$X, timeout=5)\n"})
+    repo.write({"a.py": before})
+    repo.shield("check", "--fix")
+    assert repo.read("a.py") == after
+
+
+def test_fix_never_breaks_a_file_that_parsed(repo):
+    repo.publish({SHIELD: NO_EVAL + "rewrite: int($X)) ]\n"})
+    repo.write({"a.py": "eval(a)\n"})
+    assert "no-eval it would not parse" in repo.shield("check", "--fix", code=2).stderr
+    assert repo.read("a.py") == "eval(a)\n"
+
+
 def test_annotations_keep_names_and_code_as_text(repo):
     repo.write({"a,b:\n::error::.py": "eval('100%')\n"})
     (line,) = repo.shield("check", "--format", "github", code=1).stdout.splitlines()

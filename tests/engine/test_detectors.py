@@ -28,7 +28,9 @@ def lines(*args, **options):
 
 @pytest.mark.parametrize("language", syntax.EXTENSIONS)
 def test_every_bundled_language_runs(language):
-    keys = {"language": language, "rule": {"regex": "marker", "pattern": "$ANY"}}
+    # In Markdown, `$ANY` is a paragraph of text and no variable.
+    node = {"kind": "paragraph"} if language == "markdown" else {"pattern": "$ANY"}
+    keys = {"language": language, "rule": {"regex": "marker", **node}}
     assert lines(keys, "\nmarker\n", path=syntax.example_path(language))
 
 

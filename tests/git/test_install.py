@@ -158,7 +158,8 @@ class TestRunners:
         assert "old.txt" not in result.output
 
     def test_native_hooks_survive_the_runners_install(self, repo, runner):
-        repo.publish({".pre-commit-config.yaml": "repos: []\n"})
+        hook = "{id: idle, name: idle, entry: 'true', language: system}"
+        repo.publish({".pre-commit-config.yaml": f"repos: [{{repo: local, hooks: [{hook}]}}]\n"})
         repo.run(runner, "install", "-t", "pre-commit")
         repo.shield("init")
         repo.run(runner, "install", "-t", "pre-commit", "-t", "pre-push")

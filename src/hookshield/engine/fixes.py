@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from itertools import accumulate
 
 from hookshield.engine.findings import Finding
+from hookshield.engine.source import Source
 from hookshield.errors import ShieldError
 from hookshield.files import decode, read_bytes, write_atomically
 
@@ -42,8 +43,21 @@ def fix_files(root: str, findings: Iterable[Finding]) -> list[Finding]:
         if not data.endswith(encoded := text.encode()):
             raise ShieldError(f"cannot fix {path}: it is not UTF-8", hint="make the edit by hand")
         fixed, applied = fixed_text(text, found)
+        if _syntax_errors(path, fixed) > _syntax_errors(path, text):
+            names = ", ".join(sorted({finding.shield for finding in applied}))
+            raise ShieldError(
+                f"cannot fix {path}: after the rewrite of {names} it would not parse",
+                hint="no file was changed; make that edit by hand",
+            )
         results.append((path, data[: len(data) - len(encoded)] + fixed.encode(), applied))
     for path, content, applied in results:
         if applied:
             write_atomically(os.path.join(root, path), content)
     return [finding for _, _, applied in results for finding in applied]
+
+
+def _syntax_errors(path: str, text: str) -> int:
+    source = Source(path, text.encode())
+    if not source.language or source.too_big:
+        return 0
+    return len(source.root.find_all(kind="ERROR"))

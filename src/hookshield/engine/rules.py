@@ -75,11 +75,11 @@ def captures(detector: Detector, node: SgNode) -> dict[str, str]:
 
 
 def rewritten(template: str, hit: Hit) -> str:
-    from hookshield.engine.templates import fill
+    from hookshield.engine.templates import fill_code
 
     line = hit.source.lines[hit.place[0] - 1] if hit.source else ""
     indent = line[: len(line) - len(line.lstrip())]
-    return fill(template.rstrip("\n").replace("\n", "\n" + indent), hit.values)
+    return fill_code(template.rstrip("\n").replace("\n", "\n" + indent), hit.values)
 
 
 def _may_be_renamed(rules: Rules, source: Source) -> bool:
@@ -89,7 +89,7 @@ def _may_be_renamed(rules: Rules, source: Source) -> bool:
     names = {name for _, detector in rules for name in detector["names"]}
     if source.language != "python":
         return bool(names) and ("import" in source.text or "require" in source.text)
-    text = source.text
+    text = " ".join(source.text.replace("\\", " ").split()) if names else ""
     return any(
         f"from {name} " in text or f"{name.rpartition('.')[2]} as " in text for name in names
     )
