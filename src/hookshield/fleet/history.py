@@ -37,13 +37,13 @@ class History:
         return self._git.config("remote.origin.url")
 
     @cached_property
-    def _tip(self) -> str | None:
+    def tip(self) -> str | None:
         return self._git.find_commit(TRACKING) or self._git.find_commit(_LOCAL)
 
     @cached_property
     def latest(self) -> Release | None:
         """The newest release that this clone has heard of."""
-        return self._read(self._tip) if self._tip else None
+        return self._read(self.tip) if self.tip else None
 
     def release(self, number: int) -> Release:
         """Release 0 is the empty one that comes before the first."""
@@ -53,7 +53,7 @@ class History:
         if not 1 <= number <= newest:
             hint = f"the releases are 1 to {newest}" if newest else "`shield deploy` makes one"
             raise ShieldError(f"there is no release {number}", hint)
-        return self._read(self._git.commit(f"{self._tip}~{newest - number}"))
+        return self._read(self._git.commit(f"{self.tip}~{newest - number}"))
 
     def refresh(self, network: Network) -> None:
         """Hear of the releases that others have made."""
@@ -74,19 +74,19 @@ class History:
 
     def record(self, release: Release, message: str, network: Network) -> None:
         """Add the release after `latest`, unless another has been added since."""
-        parents = [self._tip] if self._tip else []
+        parents = [self.tip] if self.tip else []
         change = commits.Change(message, release.files(), replaces="")
         commit = commits.write(self._git, commits.identity(self._git), parents, change)
         if self.origin:
             self._push(commit, network)
-        elif (done := self._git.attempt("update-ref", _LOCAL, commit, self._tip or "")).returncode:
+        elif (done := self._git.attempt("update-ref", _LOCAL, commit, self.tip or "")).returncode:
             self._fail(decode(done.stderr).strip(), network)
         self._forget()
 
     def share(self, network: Network) -> None:
         """Push the releases that were made before this repository had an origin."""
-        if self.origin and self._tip and not self._git.find_commit(TRACKING):
-            self._push(self._tip, network)
+        if self.origin and self.tip and not self._git.find_commit(TRACKING):
+            self._push(self.tip, network)
 
     def _push(self, commit: str, network: Network) -> None:
         assert self.origin
@@ -99,10 +99,10 @@ class History:
         self._fail(cause_of(decode(done.stdout + done.stderr), self.origin), network)
 
     def _fail(self, cause: str, network: Network) -> None:
-        before = self._tip
+        before = self.tip
         self._forget()
         self.refresh(network)
-        if self._tip != before:
+        if self.tip != before:
             raise Overtaken("another release was recorded at the same moment", "run this again")
         raise RemoteError(
             f"cannot record the release in the policy repository: {cause}",
@@ -116,7 +116,7 @@ class History:
             yield
 
     def _forget(self) -> None:
-        for name in ("_tip", "latest"):
+        for name in ("tip", "latest"):
             self.__dict__.pop(name, None)
 
     def _read(self, commit: str) -> Release:

@@ -7,6 +7,7 @@ import os
 import time
 from collections.abc import Iterator
 
+from hookshield.engine.secrets import mask
 from hookshield.errors import ShieldError
 from hookshield.files import decode, read_text, write_atomically
 from hookshield.git import REGULAR_MODES, Git
@@ -51,12 +52,20 @@ def last_failure(workspace: Workspace) -> str:
     return read_text(path) if os.path.exists(path) else ""
 
 
-def note_outcome(workspace: Workspace, failure: str) -> None:
-    write_atomically(workspace.state("ledger", "shared"), failure)
-
-
 def share(workspace: Workspace, remote: str) -> str:
-    """Push this clone's events, and return the ref. The countless clones of CI share one."""
+    """Push this clone's events, and return the ref."""
+    outcome = workspace.state("ledger", "shared")
+    try:
+        ref = _push(workspace, remote)
+    except ShieldError as error:
+        write_atomically(outcome, mask(" ".join(error.message.split())))
+        raise
+    write_atomically(outcome, "")
+    return ref
+
+
+def _push(workspace: Workspace, remote: str) -> str:
+    """The countless clones of CI share one ref."""
     git = Git(workspace.root, env=_NOBODY | {"GIT_TERMINAL_PROMPT": "0"})
     me, in_ci = clone_id(workspace), bool(os.environ.get("CI"))
     ref = f"{REFS}/{'ci' if in_ci else me}"
