@@ -68,13 +68,13 @@ def _findings(mirror: Mirror, policy: Policy) -> Iterator[Finding]:
     if not commit or not shields:
         return
     snapshot = Stored(git, lambda: git.tree(commit))
-    sources = snapshot.sources(path for path in snapshot.paths if _may_match(path, shields))
+    sources = snapshot.sources(path for path in snapshot.paths if may_match(path, shields))
     while batch := list(islice(sources, _FILES_AT_ONCE)):
         verdict = judge(audit_sources(batch), policy)
         yield from (each for each in verdict.everything if not each.waiver)
 
 
-def _may_match(path: str, shields: Sequence[Shield]) -> bool:
+def may_match(path: str, shields: Sequence[Shield]) -> bool:
     """Told from the name, so that most files are never read. A script may have no extension."""
     if path.startswith(".shields/"):
         return False

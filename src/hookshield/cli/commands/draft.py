@@ -1,0 +1,130 @@
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar
+
+import click
+
+from hookshield.active import load_policy
+from hookshield.cli.output import format_option, print_json, progress
+from hookshield.cli.packet_output import draft_json, print_outcome
+from hookshield.correction.drafting import Order, Outcome, make_draft
+from hookshield.correction.evidence import Pointers, gather
+from hookshield.correction.packet import markdown
+from hookshield.correction.submitting import queue_lesson
+from hookshield.correction.trial import Ground, survey
+from hookshield.errors import ShieldError
+from hookshield.workspace import Workspace
+
+_Command = TypeVar("_Command", bound=Callable[..., object])
+_CLASS = click.Choice(["A", "B", "shadow"], case_sensitive=False)
+
+
+def _repeated(*names: str, metavar: str, about: str) -> Callable[[_Command], _Command]:
+    return click.option(*names, multiple=True, metavar=metavar, help=about)
+
+
+def _text(*names: str, about: str, metavar: str = "TEXT") -> Callable[[_Command], _Command]:
+    return click.option(*names, default="", metavar=metavar, help=about)
+
+
+@click.command("draft")
+@click.argument("description", default="")
+@_repeated("--commit", "commits", metavar="SHA", about="A commit that fixed the mistake.")
+@_repeated("--path", "paths", metavar="GLOB", about="Read only these files of each commit.")
+@_repeated("--before", metavar="FILE", about="A file with the mistake.")
+@_repeated("--after", metavar="FILE", about="The same file, fixed.")
+@_repeated("--at", "places", metavar="FILE:LINE", about="A mistake that is not yet fixed.")
+@_repeated("--bad", metavar="CODE", about="Code, or a file, that it must fire on.")
+@_repeated("--good", metavar="CODE", about="Code, or a file, that it must not fire on.")
+@_text("--language", metavar="NAME", about="Where no file name tells it.")
+@_text("--id", metavar="ID", about="Its id. That of a draft or shield adds to that one.")
+@click.option("--class", "level", type=_CLASS, metavar="A|B|shadow", help="B by default.")
+@_text("--message", about="What a finding says.")
+@_text("--fix", about="What to do instead.")
+@_text("--why", about="What went wrong.")
+@_text("--link", metavar="URL", about="The incident's ticket or report.")
+@_repeated("--cause", "causes", metavar="TEXT", about="A contributing cause, for the record.")
+@click.option("--pick", type=click.IntRange(1), default=1, metavar="N", help="Take candidate N.")
+@click.option("--new", "fresh", is_flag=True, help="Start afresh, whatever already covers it.")
+@click.option("--lesson", is_flag=True, help="Queue DESCRIPTION as a lesson; --why says why.")
+@click.option("--model", metavar="COMMAND", help="Ask this command, not the configured one.")
+@click.option("--no-model", is_flag=True, help="Ask no model.")
+@click.option("--fleet", "fleet_file", metavar="FILE", help="Try it on this file's `repos:`.")
+@click.option("--no-fleet", is_flag=True, help="Try it on this repository alone.")
+@click.option("--local", is_flag=True, help="In a member, queue it here and not for the fleet.")
+@_text("--output", metavar="FILE", about="Write the shield here too.")
+@click.option("--no-queue", is_flag=True, help="Queue nothing.")
+@format_option("markdown")
+def command(output_format: str, lesson: bool, **given: Any) -> None:
+    """Draft a shield from a fix, try it, and queue it for a person to review.
+
+    \b
+      shield draft --commit 4f2a9c1
+      shield draft --at billing/tax.py:12
+      shield draft --id no-mktemp --good 'tempfile.mkstemp()'
+
+    DESCRIPTION says in words what the mistake is. With a model, that alone is enough.
+    """
+    workspace = Workspace.find()
+    outcome = _lesson(given) if lesson else _shield(workspace, given)
+    if output_format == "json":
+        print_json(
+            {
+                "draft": outcome.draft and draft_json(outcome.draft),
+                "queued": outcome.place or None,
+                "causes": outcome.causes,
+                "remark": outcome.remark,
+            }
+        )
+    elif output_format == "markdown" and outcome.draft:
+        click.echo(markdown(outcome.draft), nl=False)
+    else:
+        print_outcome(outcome, given["output"])
+
+
+def _shield(workspace: Workspace | None, given: dict[str, Any]) -> Outcome:
+    before, after = given["before"], given["after"]
+    if len(before) != len(after):
+        raise ShieldError(
+            f"there are {len(before)} --before and {len(after)} --after",
+            hint="give them in pairs: --before FILE --after FILE",
+        )
+    if not (workspace or given["no_queue"]):
+        raise ShieldError(
+            "there is no queue here, since this is not in a git repository",
+            hint="run this inside one, or add `--no-queue --output FILE`",
+        )
+    named = {key: given[key] for key in Pointers._fields if key in given}
+    pointers = Pointers(**named, pairs=list(zip(before, after, strict=True)))
+    asked = {key: given[key] for key in Order._fields if given.get(key) and key != "model"}
+    order = Order(**asked, model=_model(workspace, given), queue=not given["no_queue"])
+    evidence, fixes = gather(pointers, workspace)
+
+    def ground() -> Ground:
+        with progress("Fetching the fleet") as report:
+            fleet = not given["no_fleet"]
+            return survey(workspace, given["fleet_file"], fleet=fleet, progress=report)
+
+    with progress("Trying it") as report:
+        return make_draft(workspace, evidence, fixes, order, ground, report)
+
+
+def _model(workspace: Workspace | None, given: dict[str, Any]) -> Mapping[str, Any] | None:
+    if given["no_model"]:
+        return None
+    configured = load_policy(workspace).settings.get("model", {})
+    return configured | ({"command": given["model"]} if given["model"] else {}) or None
+
+
+def _lesson(given: dict[str, Any]) -> Outcome:
+    code = ("commits", "before", "after", "places", "bad", "good", "output", "no_queue")
+    if any(given[key] for key in code):
+        raise ShieldError(
+            "a lesson is words alone, and goes to the queue",
+            hint='write it as: shield draft --lesson "TEXT" --why "why no shield would do"',
+        )
+    sources = [given["link"]] if given["link"] else []
+    how = {"lesson_id": given["id"], "local": given["local"]}
+    sent = queue_lesson(Workspace.require(), given["description"], given["why"], sources, **how)
+    return Outcome(sent.draft, [], sent.place, sent.remark)

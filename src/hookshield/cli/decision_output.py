@@ -1,0 +1,58 @@
+"""The options that decisions share, and what is said once one is made."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from datetime import date
+
+import click
+
+from hookshield.approval.records import Decision
+from hookshield.correction.drafts import Draft
+from hookshield.correction.homes import Home
+from hookshield.correction.lessons import PREFERENCES
+from hookshield.fleet.policy import Pending
+
+
+def _day(context: click.Context, parameter: click.Parameter, typed: str) -> str:
+    try:
+        day = date.fromisoformat(typed) if typed else None
+    except ValueError:
+        raise click.BadParameter(f"'{typed}' is not a date such as 2031-03-01") from None
+    if day and day <= date.today():
+        raise click.BadParameter(f"{day} is not in the future")
+    return day.isoformat() if day else ""
+
+
+key_option = click.option("--key", metavar="FILE", help="Sign with this ssh key.")
+revisit_option = click.option(
+    "--revisit", default="", metavar="YYYY-MM-DD", callback=_day, help="When to look at it again."
+)
+
+
+def said(decision: Decision) -> str:
+    signed = ", signed" if decision.signature else ""
+    return f"{decision.verdict.capitalize()} {decision.subject}, as {decision.by}{signed}."
+
+
+def after_approval(home: Home, item: Draft | Pending, decisions: Sequence[Decision]) -> list[str]:
+    lines = []
+    for decision in decisions:
+        lines.append(said(decision))
+        if isinstance(item, Draft) and (kind := decision.subject.kind) != "proposal":
+            path = home.settings_path if kind == "settings" else home.path_for(item)
+            also = f" and {PREFERENCES}" if kind == "lesson" else ""
+            lines[-1] += f" It is in {os.path.relpath(path)}{also}."
+    if all(decision.subject.kind == "proposal" for decision in decisions):
+        return [*lines, "Nothing else changes. Commit the record."]
+    if home.policy:
+        return [*lines, "Next: commit this, and run `shield deploy`."]
+    return [*lines, "It applies here now. Commit it, and it applies in every clone."]
+
+
+def after_rejection(home: Home, item: Draft | Pending, decision: Decision) -> list[str]:
+    if isinstance(item, Pending):
+        name = os.path.relpath(item.path)
+        return [said(decision), f"It waits until the change to {name} is undone: git can do that."]
+    return [said(decision), f"Commit the record, in {os.path.relpath(home.decisions.folder)}."]

@@ -1,0 +1,103 @@
+"""Drafts and decisions as the terminal shows them."""
+
+from __future__ import annotations
+
+import shutil
+import sys
+import textwrap
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import click
+
+from hookshield.correction import packet
+from hookshield.correction.drafting import Outcome
+from hookshield.correction.drafts import Draft
+from hookshield.correction.packet import Line, Section
+from hookshield.correction.trial import recommend
+from hookshield.engine.render import printable
+
+_GUTTER = 11
+_COLOURS = {"warning": "yellow", "place": "cyan", "removed": "red", "added": "green"}
+_LONGEST_SECTION = 16
+
+
+def layout(sections: Sequence[Section], width: int, height: int | None = None) -> list[str]:
+    """Rows with each label in the margin. To fit `height`, the longest sections give way first."""
+    rows = [_wrapped(section.lines, width - _GUTTER) for section in sections]
+    shown = [len(each) for each in rows]
+    floors = [min(len(each), s.least + 1) for each, s in zip(rows, sections, strict=True)]
+    while height is not None and sum(shown) > height and shown != floors:
+        longest = max(range(len(shown)), key=lambda n: shown[n] - floors[n])
+        shown[longest] -= 1
+    output = []
+    for section, lines, room in zip(sections, rows, shown, strict=True):
+        if room < len(lines):
+            lines = [*lines[: room - 1], Line(f"... {len(lines) - room + 1} more lines", "more")]
+        for number, (text, style) in enumerate(lines):
+            label = click.style(("" if number else section.label).ljust(_GUTTER), bold=True)
+            output.append(label + click.style(text, _COLOURS.get(style), dim=style == "more"))
+    return output
+
+
+def _wrapped(lines: Iterable[Line], width: int) -> list[Line]:
+    rows, wrapper = [], textwrap.TextWrapper(width, break_on_hyphens=False, break_long_words=False)
+    for text, style in lines:
+        if style in packet.PROSE:
+            parts = wrapper.wrap(printable(" ".join(text.split())))
+        else:
+            text = printable(text.expandtabs(4))
+            parts = [text if len(text) <= width else text[: width - 3] + "..."]
+        rows += [Line(part, style) for part in parts]
+    return rows
+
+
+def page(title: str, sections: Sequence[Section], *, whole: bool = False) -> str:
+    """Unless it is asked for `whole`, no section runs on for long."""
+    width = max(shutil.get_terminal_size().columns, 40) if sys.stdout.isatty() else 100
+    rows = [click.style(printable(title), bold=True), ""]
+    for section in sections:
+        rows += layout([section], width, None if whole else _LONGEST_SECTION)
+    return "\n".join(rows)
+
+
+def print_outcome(outcome: Outcome, output: str) -> None:
+    draft = outcome.draft
+    if not draft:
+        for text in (*(cause["text"] for cause in outcome.causes), outcome.remark):
+            click.echo(printable(text))
+        return
+    if not (outcome.place or output):
+        click.echo(draft.text, nl=False)
+        return
+    others = [f"--pick {n}: {w}" for n, w in enumerate(draft.packet.get("alternatives", ()), 2)]
+    also = [Section("Or", [Line(text) for text in others])] if others else []
+    click.echo(page(packet.title(draft), [*packet.sections(draft), *also]) + "\n")
+    if output:
+        click.echo(f"Wrote {output}.")
+    if draft.branch:
+        click.echo(f"Sent to the policy repository: {printable(outcome.place)}")
+        click.echo("Nothing is enforced until a reviewer runs `shield review` there.")
+    elif outcome.place:
+        click.echo(f"Queued as {outcome.place}.")
+        click.echo("Nothing is enforced until a person runs `shield review`.")
+
+
+def draft_json(draft: Draft) -> dict[str, Any]:
+    """The packet, without the copy of the evidence that drafting again works from."""
+    is_shield = draft.kind != "lesson"
+    tried = is_shield and packet.is_tried(draft)
+    inner = ("version", "evidence", "signature", "found", "suggested", "base", "uid", "trial")
+    return {
+        "id": draft.id,
+        "shield_file": draft.path if is_shield and draft.path else None,
+        "file": draft.path or None,
+        "kind": draft.kind,
+        "title": packet.title(draft),
+        "class": draft.shield.level if is_shield else None,
+        "recommended_class": recommend(draft.packet)[0] if tried else None,
+        "branch": draft.branch or None,
+        "text": draft.text,
+        "trial": draft.packet["trial"] if tried else None,
+        **{key: value for key, value in draft.packet.items() if key not in inner},
+    }

@@ -1,0 +1,181 @@
+"""From a candidate rule to a shield's definition: a new one, or an update to one that exists."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from typing import Any
+
+from hookshield.correction.synthesis.records import Candidate
+from hookshield.engine import syntax, templates
+from hookshield.engine.examples import failures
+from hookshield.engine.loading import make_shield
+from hookshield.errors import ShieldError
+
+Definition = dict[str, Any]
+
+_RULE_KEYS = ("rule", "constraints", "utils", "transform", "rewrite")
+
+
+def new_definition(candidate: Candidate, language: str, wording: Definition) -> Definition:
+    """`wording` has the id and class, and whatever else should not be the candidate's."""
+    said = {"message": candidate.message, "fix": candidate.fix} | wording
+    definition = {
+        "id": said["id"],
+        "class": said["class"],
+        "language": language,
+        **{key: said[key] for key in ("message", "fix", "why") if said.get(key)},
+        **_rule_of(candidate),
+        "examples": _examples({}, candidate),
+    }
+    if language in syntax.JS_FAMILY:
+        kin = [name for name in syntax.JS_FAMILY if name == language or _reads(definition, name)]
+        kin = [name for name in kin if name != "tsx" or "typescript" not in kin]
+        wider = definition | {"language": kin if len(kin) > 1 else kin[0]}
+        return definition if problems(wider) else wider
+    return definition
+
+
+def problems(definition: Definition) -> list[str]:
+    """Why it could not be approved as it stands."""
+    try:
+        failed = failures(make_shield(definition))
+    except ShieldError as error:
+        return [error.message.removeprefix("the shield:1: ")]
+    return [f"{each.kind} example {each.number}: {each.problem}" for each in failed]
+
+
+def in_language(definition: Definition, language: str) -> Definition:
+    """The same detector, for one more language."""
+    listed = _languages(definition)
+    if "variants" in definition or not listed or language in listed:
+        return definition
+    return definition | {"language": [*listed, language]}
+
+
+def in_paths(definition: Definition, paths: Iterable[str], tests_too: bool) -> Definition:
+    """The same shield, with the folders of `paths` in its scope."""
+    wider = {k: v for k, v in definition.items() if k != "tests" or not tests_too}
+    folders = list(dict.fromkeys(map(_folder_glob, paths)))
+    if "files" in wider:
+        wider["files"] = [*wider["files"], *folders]
+    if "ignores" in wider:
+        wider["ignores"] = [*wider["ignores"], *(f"!{folder}" for folder in folders)]
+    return wider
+
+
+def with_examples(
+    definition: Definition, candidate: Candidate, language: str, path: str = ""
+) -> Definition:
+    """Where the shield has several languages, the new examples say which they are in."""
+    about = {"path": path} if path else {"language": language}
+    plain = not path and "variants" not in definition and len(_languages(definition)) == 1
+    examples = _examples(definition["examples"], candidate, None if plain else about)
+    return definition | {"examples": examples}
+
+
+def with_rule(definition: Definition, candidate: Candidate, language: str) -> Definition:
+    """Fires wherever it did, and also where the candidate does."""
+    shared = {k: v for k, v in definition.items() if k not in (*_RULE_KEYS, "language")}
+    parts = definition.get("variants") or [
+        {key: definition[key] for key in ("language", *_RULE_KEYS) if key in definition}
+    ]
+    variants, extended = [], {"language": language, **_rule_of(candidate)}
+    for part in parts:
+        names = _languages(part)
+        own = language if language in names else "typescript" if language == "tsx" else ""
+        if own not in names:
+            variants.append(part)
+            continue
+        extended = _either(part | {"language": own}, candidate)
+        if others := [name for name in names if name != own]:
+            variants.append(part | {"language": others})
+    bound = set(templates.variables(repr(candidate.detector)))
+    rewritten = "rewrite" in extended or bool(variants)
+    worded = extended if variants else shared
+    for key in ("message", "fix"):
+        text = extended.pop(key, shared.get(key, ""))
+        general = templates.fill(
+            text, {n: "this" for n in templates.variables(text) if n not in bound}
+        )
+        if general != shared.get(key, ""):
+            worded[key] = general
+    shared.pop("variants", None)
+    examples = shared.pop("examples")
+    if "rewrite" not in extended or not rewritten:
+        examples = examples | {"bad": [_without_fixed(each) for each in examples["bad"]]}
+    detector = {"variants": [*variants, extended]} if variants else extended
+    return shared | detector | {"examples": examples}
+
+
+def _either(part: Definition, candidate: Candidate) -> Definition:
+    """Constraints and utilities are shared by all branches, so the new one's get new names."""
+    new = candidate.detector
+    constrained = {*part.get("constraints", ()), *new.get("constraints", ())}
+    taken = set(templates.variables(repr(part)))
+    names = {name: _unused(name, taken) for name in constrained & taken}
+    utils = {name: _unused(name, set(part.get("utils", ()))) for name in new.get("utils", ())}
+    new = _renamed(new, names, utils)
+    branches = part["rule"]["any"] if list(part["rule"]) == ["any"] else [part["rule"]]
+    # One rewrite cannot serve two patterns.
+    merged = {key: value for key, value in part.items() if key != "rewrite"}
+    merged["rule"] = {"any": [*branches, new["rule"]]}
+    for key in ("constraints", "utils"):
+        if key in new:
+            merged[key] = part.get(key, {}) | new[key]
+    return merged
+
+
+def _unused(name: str, taken: set[str]) -> str:
+    return next(each for n in range(99) if (each := f"{name}{n + 1 if n else ''}") not in taken)
+
+
+def _renamed(value: Any, names: dict[str, str], utils: dict[str, str], key: str = "") -> Any:
+    if isinstance(value, list):
+        return [_renamed(item, names, utils) for item in value]
+    if isinstance(value, dict):
+        keys = {"constraints": names, "utils": utils}.get(key, {})
+        return {keys.get(k, k): _renamed(item, names, utils, k) for k, item in value.items()}
+    if key in ("pattern", "context"):
+        return re.sub(r"(?<=\$)[A-Z_][A-Z0-9_]*", lambda name: names.get(name[0], name[0]), value)
+    return utils.get(value, value) if key == "matches" else value
+
+
+def _without_fixed(example: Any) -> Any:
+    if isinstance(example, dict):
+        return {key: value for key, value in example.items() if key != "fixed"}
+    return example
+
+
+def _rule_of(candidate: Candidate) -> Definition:
+    rewrite = {} if candidate.rewrite is None else {"rewrite": candidate.rewrite}
+    return candidate.detector | rewrite
+
+
+def _examples(
+    earlier: dict[str, list[Any]], candidate: Candidate, about: dict[str, str] | None = None
+) -> dict[str, list[Any]]:
+    examples = {}
+    for kind, texts in (("bad", candidate.bad), ("good", candidate.good)):
+        known = earlier.get(kind, [])
+        added = [{**about, "code": text} if about else text for text in texts]
+        examples[kind] = [*known, *(each for each in added if each not in known)]
+    return examples
+
+
+def _languages(part: Definition) -> list[str]:
+    given = part.get("language", [])
+    names = [given] if isinstance(given, str) else given
+    return [syntax.language_named(name) or name for name in names]
+
+
+def _reads(definition: Definition, language: str) -> bool:
+    """Whether the rule means the same in a kindred grammar."""
+    examples = [text for texts in definition["examples"].values() for text in texts]
+    parses = not any(syntax.parse(text, language).find(kind="ERROR") for text in examples)
+    return parses and not problems(definition | {"language": language})
+
+
+def _folder_glob(path: str) -> str:
+    folder, _, name = re.sub(r"[\\*?\[]", r"\\\g<0>", path).rpartition("/")
+    return f"/{folder}/**" if folder else f"/{name}"

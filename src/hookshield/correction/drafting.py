@@ -1,0 +1,325 @@
+"""`shield draft`: from evidence to a tried shield in the queue."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from hookshield import documents
+from hookshield.active import load_policy
+from hookshield.approval.records import digest
+from hookshield.correction import definitions, editing, memory, proposals, submitting
+from hookshield.correction import evidence as gathering
+from hookshield.correction.analysis import NEW_CLASS, Gap, Scene, close_gap, coverage, find_gap
+from hookshield.correction.candidates import Field, find_candidates
+from hookshield.correction.drafts import (
+    Cause,
+    Draft,
+    Fix,
+    Incident,
+    Mistake,
+    Packet,
+    check_id,
+    seconds_of,
+    signature,
+)
+from hookshield.correction.homes import Home, open_home
+from hookshield.correction.synthesis.records import Candidate, Evidence, NoSoundRule
+from hookshield.correction.trial import Ground, Progress, survey, try_shield
+from hookshield.engine.findings import Finding
+from hookshield.engine.policy import Policy
+from hookshield.engine.secrets import mask
+from hookshield.engine.shield import Shield
+from hookshield.errors import ShieldError
+from hookshield.files import write_atomically
+from hookshield.fleet import urls
+from hookshield.ledger.events import record
+from hookshield.workspace import Workspace
+
+_SHOWN_MISTAKES = 10
+
+
+class Order(NamedTuple):
+    """What is asked for, besides the evidence. An empty `id` or text is for the drafter to fill."""
+
+    id: str = ""
+    level: str = ""
+    message: str = ""
+    fix: str = ""
+    why: str = ""
+    description: str = ""
+    link: str = ""
+    causes: Sequence[str] = ()
+    reasons: Sequence[str] = ()
+    pick: int = 1
+    fresh: bool = False  # take no notice of a shield or draft that is about the same mistake
+    model: Mapping[str, Any] | None = None
+    queue: bool = True
+    local: bool = False
+    output: str = ""
+    escaped: bool = True  # the ledger counts the fixed sites as escapes
+
+
+class Outcome(NamedTuple):
+    """With no `draft`, the `causes` say why nothing is needed. `place` is a path or a link."""
+
+    draft: Draft | None
+    causes: Sequence[Cause]
+    place: str = ""
+    remark: str = ""
+
+
+class _Known(NamedTuple):
+    """What the queue's home holds. A member reads it from a checkout that is gone afterwards."""
+
+    here: Policy
+    at_home: Policy
+    texts: dict[str, str]
+    queued: Draft | None
+    seen: memory.Memory
+
+
+def queue_shield(
+    workspace: Workspace,
+    evidence: Evidence,
+    commits: Sequence[str] = (),
+    reasons: Sequence[str] = (),
+    ground: Ground | None = None,
+) -> Outcome:
+    """For mistakes that were mined: they are history, and so not counted as new escapes."""
+    order = Order(reasons=reasons, escaped=False)
+    fixes = gathering.describe_fixes(workspace, commits)
+    return make_draft(workspace, evidence, fixes, order, lambda: ground or survey(workspace))
+
+
+def make_draft(
+    workspace: Workspace | None,
+    evidence: Evidence,
+    fixes: Sequence[Fix],
+    order: Order,
+    ground: Callable[[], Ground],
+    progress: Progress | None = None,
+) -> Outcome:
+    """Nothing is written until the draft is whole. `ground` is asked for only if it is needed."""
+    if order.id:
+        check_id(order.id)
+    known = _look_around(workspace, order)
+    if earlier := known.queued:
+        evidence = gathering.joined(_evidence_of(earlier), evidence)
+    named = None if order.fresh else known.at_home.get(order.id) or known.here.get(order.id)
+    if named and not evidence.language and named.languages:
+        evidence = evidence._replace(language=named.languages[0])
+    field, failure = _search(evidence, order, earlier)
+    best = field.candidates[0] if field else None
+    evidence = field.evidence if field and not evidence.language else evidence
+    scene = Scene(evidence, best.sites if best else (), known.here)
+    covering = coverage(scene, known.here, known.at_home, workspace, fixes)
+    causes = [each.cause for each in covering]
+    causes += [Cause(kind="other", shield="", text=mask(text)) for text in order.causes]
+    incident = _incident(order, fixes, best, earlier)
+    standing = [each for each in covering if _speaks_for(each.shield, order)]
+    if workspace and standing and order.queue and not earlier:
+        shield, _, remedy = standing[0]
+        _record_escapes(workspace, order, shield.id, scene.of(shield), fixes)
+        packet = Packet(incident=incident, causes=causes)
+        sent = proposals.submit_proposal(workspace, shield, remedy, packet, order.local, ground)
+        return Outcome(sent.draft, causes, sent.place, sent.remark)
+    if not (field and best):
+        raise failure
+    gap = _gap(scene, best, named, known, order)
+    if gap or not covering:
+        causes.insert(0, gap.cause if gap else NEW_CLASS)
+    draft = _update(gap, known, order) if gap else _new(best, evidence, known, order, fixes)
+    if not (order.id or order.fresh) and (twin := known.seen.queued_as(draft.signature)):
+        return Outcome(None, causes, remark=f"The same rule is in the queue already, as {twin}.")
+    sites = scene.of(draft.shield)
+    fixed = {finding.fingerprint for found in sites.values() for finding in found}
+    draft = draft.amended(_packet(field, draft, known, order, incident, causes))
+    draft = draft.amended({"trial": try_shield(draft.shield, ground(), fixed, progress)})
+    if order.output:
+        write_atomically(order.output, draft.text)
+    if not (workspace and order.queue):
+        return Outcome(draft, causes)
+    sent = submitting.submit(workspace, draft, order.local or _is_local(gap))
+    _record_escapes(workspace, order, draft.id, sites, fixes)
+    return Outcome(sent.draft, causes, sent.place)
+
+
+def _look_around(workspace: Workspace | None, order: Order) -> _Known:
+    if not workspace:
+        here = load_policy(None)
+        return _Known(here, here, {}, None, memory.Memory())
+    with open_home(workspace, order.id, local=order.local or not order.queue) as home:
+        at_home = home.in_force()
+        here = load_policy(workspace) if home.proposal else at_home
+        own = Home(workspace).shields() | home.shields()
+        texts = {name: editing.written(shield) for name, shield in own.items()}
+        queued = home.draft(order.id) if order.id and order.queue and not order.fresh else None
+        if queued and queued.kind != "shield":
+            raise ShieldError(
+                f"a {queued.kind} proposal for {order.id} is in the queue",
+                hint="decide it first with `shield review`, or use another --id",
+            )
+        return _Known(here, at_home, texts, queued and queued._replace(path=""), memory.of(home))
+
+
+def _evidence_of(draft: Draft) -> Evidence:
+    """A shield that was put in the queue by hand has only its examples to go on."""
+    if stored := draft.packet.get("evidence"):
+        return gathering.from_stored(stored)
+    shield = draft.shield
+    if shield.kind != "rule":
+        raise ShieldError(f"{draft.id} has no syntax rule to draft again", "edit its file")
+    examples = shield.definition["examples"]
+    bad, good = (
+        tuple(e for e in examples.get(k, ()) if isinstance(e, str)) for k in ("bad", "good")
+    )
+    return Evidence(shield.languages[0], bad=bad, good=good)
+
+
+def _search(
+    evidence: Evidence, order: Order, earlier: Draft | None
+) -> tuple[Field | None, ShieldError]:
+    """A failure is kept for later: a shield may cover what no rule can be made for."""
+    told = order.description or order.message
+    if earlier:
+        told = told or earlier.packet.get("incident", {}).get("description", "")
+    try:
+        field = find_candidates(gathering.masked(evidence), mask(told), order.model, earlier)
+    except NoSoundRule as error:
+        return None, error
+    if order.pick > len(field.candidates):
+        raise ShieldError(f"--pick {order.pick}: the last candidate is {len(field.candidates)}")
+    return field.picking(order.pick), ShieldError("")
+
+
+def _speaks_for(shield: Shield, order: Order) -> bool:
+    """Whoever names an id of their own wants a shield of their own, not the library's."""
+    return not order.fresh and (shield.origin != "built-in" or order.id in ("", shield.id))
+
+
+def _gap(
+    scene: Scene, best: Candidate, named: Shield | None, known: _Known, order: Order
+) -> Gap | None:
+    if named and order.queue:
+        if gap := close_gap(scene, best, named):
+            return gap
+        raise ShieldError(
+            f"{named.id} cannot take these examples in and keep passing its own",
+            hint="edit it by hand, or draft under another --id",
+        )
+    if order.fresh or known.queued or (order.id and not order.queue):
+        return None
+    shields = {shield.id: shield for shield in (*known.here.shields(), *known.at_home.shields())}
+    return find_gap(scene, best, [s for s in shields.values() if _speaks_for(s, order)])
+
+
+def _is_local(gap: Gap | None) -> bool:
+    return bool(gap and gap.shield.origin == "local")
+
+
+def _asked(order: Order) -> dict[str, str]:
+    given = {"class": order.level, "message": order.message, "fix": order.fix, "why": order.why}
+    return {key: mask(text) for key, text in given.items() if text.strip()}
+
+
+def _update(gap: Gap, known: _Known, order: Order) -> Draft:
+    name = gap.shield.id
+    was = known.texts.get(name) or documents.dump(gap.shield.definition)
+    kept = _kept(known.queued) if known.queued else {}
+    text = editing.with_definition(was, gap.definition | kept | _asked(order))
+    packet = Packet(was=was, base=digest(was) if name in known.texts else "")
+    if "rewrite" in gap.shield.definition and "rewrite" not in gap.definition:
+        packet["notes"] = ["Its rewrite is dropped, since it does not fit the new form."]
+    return Draft(name, text, packet)
+
+
+def _new(
+    best: Candidate, evidence: Evidence, known: _Known, order: Order, fixes: Sequence[Fix]
+) -> Draft:
+    taken = {*known.here.ids, *known.at_home.ids, *known.seen.ids}
+    name = order.id or memory.free_id(best.id, taken)
+    story = [f"Fixed in {fix['commit'][:10]}: {fix['subject'].rstrip('.')}." for fix in fixes[:1]]
+    why = " ".join([*story, *([f"See {_link(order)}"] if order.link else [])])
+    kept = _kept(known.queued) if known.queued else {}
+    wording = {"id": name, "class": "B", "why": why} | kept | _asked(order)
+    definition = definitions.new_definition(best, evidence.language, wording)
+    scope = {key: kept[key] for key in kept if key not in ("class", "message", "fix", "why")}
+    examples = {"examples": definition.pop("examples")}
+    was = known.texts.get(name) if order.queue else None
+    packet = Packet(was=was, base=digest(was)) if was else Packet()
+    return Draft(name, documents.dump(definition | scope | examples), packet)
+
+
+def _kept(earlier: Draft) -> dict[str, Any]:
+    """What a person chose outlives drafting again; wording that was made up for a rule does not."""
+    keys = ("class", "message", "fix", "why", "agents", "files", "ignores", "tests", "tags")
+    definition, made_up = earlier.shield.definition, earlier.packet.get("suggested", ())
+    return {k: definition[k] for k in keys if k in definition and definition[k] not in made_up}
+
+
+def _packet(
+    field: Field, draft: Draft, known: _Known, order: Order, incident: Incident, causes: list[Cause]
+) -> Packet:
+    best, *others = field.candidates
+    before = known.queued.packet if known.queued else Packet()
+    notes = [*draft.packet.get("notes", ()), *field.notes]
+    if refusal := known.seen.rejection(signature(best.detector)):
+        notes.append(f"The same rule was {refusal}.")
+    rejected = [f"{each.description}: {each.reason}" for each in field.rejected]
+    if before.get("words", best.description) != best.description:
+        rejected.insert(0, f"{before['words']}: replaced when examples were added")
+    stated = [cause for cause in before.get("causes", ()) if cause["kind"] == "other"]
+    return Packet(
+        kind="shield",
+        signature=draft.signature,
+        found=signature(best.detector),
+        words=best.description,
+        suggested=[best.message, best.fix],
+        proposer=field.proposer(best),
+        incident=incident,
+        causes=[*causes, *(cause for cause in stated if cause not in causes)],
+        reasons=[mask(text) for text in order.reasons or before.get("reasons", ())],
+        notes=notes,
+        alternatives=[each.description for each in others],
+        rejected_candidates=list(
+            dict.fromkeys([*rejected, *before.get("rejected_candidates", ())])
+        ),
+        evidence=gathering.to_stored(field.evidence),
+    ) | submitting.identity_of(before)
+
+
+def _link(order: Order) -> str:
+    return mask(urls.redact(order.link))
+
+
+def _incident(
+    order: Order, fixes: Sequence[Fix], best: Candidate | None, earlier: Draft | None
+) -> Incident:
+    incident = Incident(**earlier.packet.get("incident", {})) if earlier else Incident()
+    before = incident.get("fixes", [])
+    incident["fixes"] = [*before, *(fix for fix in fixes if fix not in before)]
+    incident["mistakes"] = [
+        Mistake(path=site.name, line=site.line, before=site.before, after=site.after)
+        for site in (best.sites if best else ())[:_SHOWN_MISTAKES]
+    ]
+    if order.link:
+        incident["link"] = _link(order)
+    if order.description:
+        incident["description"] = mask(order.description)
+    return incident
+
+
+def _record_escapes(
+    workspace: Workspace,
+    order: Order,
+    shield_id: str,
+    sites: dict[object, list[Finding]],
+    fixes: Sequence[Fix],
+) -> None:
+    for fix in fixes if order.escaped else ():
+        for finding in sites.get(fix["commit"][:10], ()):
+            facts = {"path": finding.path, "hash": finding.fingerprint}
+            record(
+                workspace, "escape", shield=shield_id, **facts, incident_at=seconds_of(fix["at"])
+            )

@@ -1,0 +1,71 @@
+"""In a policy repository, reading the drafts that members have pushed to its branches.
+
+They are copied beside the git directory, so that a reviewer can decide without merging anything.
+Only the draft and its packet are taken from a branch, whatever else it changes.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+from contextlib import suppress
+
+from hookshield.correction.drafts import is_id
+from hookshield.correction.homes import BRANCH_PREFIX, Home
+from hookshield.correction.queue import MAX_PACKET_BYTES
+from hookshield.errors import ShieldError
+from hookshield.files import read_text, write_atomically
+from hookshield.fleet.remote import Network, RemoteError
+from hookshield.git import REGULAR_MODES, Git
+
+_LOCAL, _TRACKING = f"refs/heads/{BRANCH_PREFIX}", f"refs/remotes/origin/{BRANCH_PREFIX}"
+_QUEUE = "correction/queue"
+
+
+def refresh(home: Home) -> list[ShieldError]:
+    """Gives what went wrong. A copy, which a reviewer may edit, stays until its branch moves."""
+    if not home.policy:
+        return []
+    git = Git(home.workspace.root)
+    problems = _fetch(git, home.policy.history.origin)
+    layout = "--format=%(refname) %(objectname)"
+    rows = git.text("for-each-ref", layout, f"{_LOCAL}*", f"{_TRACKING}*").splitlines()
+    tips = {ref.partition(BRANCH_PREFIX)[2]: tip for ref, tip in map(str.split, rows)}
+    tips = {name: tip for name, tip in tips.items() if is_id(name)}
+    record, copied = f"{home.incoming.folder}.json", {}
+    with suppress(ShieldError, ValueError, TypeError):
+        copied = dict(json.loads(read_text(record)))
+    for name in home.incoming.ids():
+        if name not in tips or copied.get(name) != tips[name]:
+            home.incoming.remove(name)
+    for name, tip in tips.items():
+        if copied.get(name) != tip:
+            _copy(git, tip, name, home.incoming.folder)
+    if tips != copied:
+        write_atomically(record, json.dumps(tips))
+    return problems
+
+
+def _fetch(git: Git, origin: str | None) -> list[ShieldError]:
+    if not origin:
+        return []
+    network = Network.like(git.cwd)
+    options = ("-q", "--prune", "--no-tags", "--no-write-fetch-head", "--no-auto-gc", "origin")
+    try:
+        network.run(network.git(git.cwd), origin, "fetch", *options, f"+{_LOCAL}*:{_TRACKING}*")
+    except RemoteError as error:
+        problem = f"cannot ask origin for members' drafts: {error.message}"
+        return [ShieldError(problem, "those that were fetched before are shown")]
+    return []
+
+
+def _copy(git: Git, commit: str, name: str, folder: str) -> None:
+    """The packet comes first, as in any queue."""
+    paths = [f"{_QUEUE}/{name}{suffix}" for suffix in (".json", ".yaml", ".md")]
+    entries = git.tree(commit, *paths)
+    for path in paths:
+        entry = entries.get(path)
+        if entry and entry.mode in REGULAR_MODES:
+            if git.sizes([entry.id])[entry.id] > MAX_PACKET_BYTES:
+                return
+            write_atomically(os.path.join(folder, os.path.basename(path)), git.blob(entry.id))

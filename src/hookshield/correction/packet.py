@@ -1,0 +1,220 @@
+"""A draft as a reviewer reads it: labelled sections, for a terminal or as Markdown."""
+
+from __future__ import annotations
+
+import difflib
+import re
+import textwrap
+from collections.abc import Iterator
+from itertools import groupby
+from typing import NamedTuple
+
+from hookshield import documents
+from hookshield.correction.drafts import Draft, Packet, Place, Trial
+from hookshield.correction.trial import recommend
+from hookshield.engine.render import count
+from hookshield.engine.secrets import mask
+
+CLASS_NAMES = {"A": "Class A", "B": "Class B", "shadow": "shadow", "off": "off"}
+_RULE_KEYS = ("rule", "regex", "check", "with", "variants", "constraints", "utils", "transform")
+_SCOPE_KEYS = ("rewrite", "when", "agents", "files", "ignores", "tests", "tags", "everywhere")
+_MARKDOWN_HITS = 50
+PROSE = ("text", "warning")
+
+
+class Line(NamedTuple):
+    """`style` is text, warning, code, place, removed or added. All but the first two are code."""
+
+    text: str
+    style: str = "text"
+
+
+class Section(NamedTuple):
+    """A screen that is short of room may cut a section down to `least` lines."""
+
+    label: str
+    lines: list[Line]
+    least: int = 99
+
+
+def title(draft: Draft) -> str:
+    if draft.kind == "lesson":
+        return f"Add the lesson {draft.id}"
+    level = CLASS_NAMES[draft.shield.level]
+    was = CLASS_NAMES.get(draft.packet.get("class_was", ""), level)
+    if was != level:
+        return f"Move {draft.id} from {was} to {level}"
+    if draft.kind != "shield":
+        return f"Keep {draft.id} at {level}"
+    return f"{'Update' if 'was' in draft.packet else 'Add'} the shield {draft.id}, at {level}"
+
+
+def is_tried(draft: Draft) -> bool:
+    """Whether the packet's words and trial are about the rule as it stands."""
+    return "trial" in draft.packet and draft.packet.get("signature") == draft.signature
+
+
+def sections(draft: Draft) -> list[Section]:
+    packet = draft.packet
+    found = [
+        Section("Incident", list(_incident(packet)), 3),
+        Section("Analysis", [Line(cause["text"]) for cause in packet.get("causes", ())]),
+    ]
+    reasons = [Line(reason) for reason in packet.get("reasons", ())]
+    if draft.kind == "lesson":
+        found.insert(0, Section("Lesson", [Line(draft.text.strip())]))
+        found.append(Section("No shield", reasons))
+    else:
+        found += [Section("Reasons", reasons, 4), *_shield(draft), *_trial(draft)]
+    notes = [*packet.get("notes", ()), *(packet["trial"]["notes"] if "trial" in packet else ())]
+    found.append(Section("Note", [Line(note, "warning") for note in notes]))
+    return [
+        section._replace(lines=[line._replace(text=mask(line.text)) for line in section.lines])
+        for section in found
+        if section.lines
+    ]
+
+
+def _incident(packet: Packet) -> Iterator[Line]:
+    incident = packet.get("incident", {})
+    fixes, mistakes = incident.get("fixes", []), incident.get("mistakes", [])
+    if "description" in incident:
+        yield Line(incident["description"])
+    for fix in fixes[:1]:
+        more = f", and {count(len(fixes) - 1, 'more commit')}" if fixes[1:] else ""
+        yield Line(f"{fix['subject']} ({fix['repo']} {fix['commit'][:8]}, {fix['at'][:10]}{more})")
+    if "link" in incident:
+        yield Line(incident["link"])
+    yield from (Line(source) for source in incident.get("sources", ()))
+    for mistake in mistakes[:3]:
+        yield Line(f"{mistake['path']}:{mistake['line']}", "place")
+        yield from _code(mistake["before"], "removed", "- ", 4)
+        yield from _code(mistake["after"], "added", "+ ", 4)
+
+
+def _code(text: str, style: str, mark: str = "", limit: int = 99) -> list[Line]:
+    rows = textwrap.dedent(text).strip("\n").split("\n") if text.strip() else []
+    rows = rows if len(rows) <= limit else [*rows[: limit - 1], "..."]
+    return [Line(mark + row, style) for row in rows]
+
+
+def _shield(draft: Draft) -> Iterator[Section]:
+    packet, definition = draft.packet, draft.shield.definition
+    where = ", ".join(draft.shield.languages) or "any file"
+    if packet.get("words") and packet.get("signature") == draft.signature:
+        also = "also " if "was" in packet and packet.get("found") != draft.signature else ""
+        by = " (in the model's words)" if packet.get("proposer") == "model" else ""
+        yield Section("Rule", [Line(f"In {where}, it {also}fires on {packet['words']}{by}.")])
+    was = documents.parse(packet.get("was", ""), draft.id).value
+    rule, old = (_yaml(each, (*_RULE_KEYS, *_SCOPE_KEYS)) for each in (definition, was))
+    if was and (was.get("language"), old) != (definition.get("language"), rule):
+        sides = (_yaml(each, ("language", *_RULE_KEYS, *_SCOPE_KEYS)) for each in (was, definition))
+        yield Section("Change", diff_lines(*sides), 6)
+    else:
+        yield Section("YAML", _code(rule, "code"), 4)
+    said = (definition["message"], definition.get("fix", ""))
+    yield Section("It says", [Line(" ".join(" ".join(said).split()))])
+    for kind in ("bad", "good"):
+        known = was.get("examples", {}).get(kind, [])
+        newest_first = sorted(definition["examples"].get(kind, []), key=known.__contains__)
+        yield Section(kind.title(), [line for e in newest_first for line in _example(e)], 2)
+
+
+def _yaml(definition: dict[str, object], keys: tuple[str, ...]) -> str:
+    return documents.dump({key: definition[key] for key in keys if key in definition})
+
+
+def diff_lines(old: str, new: str) -> list[Line]:
+    styles = {"-": "removed", "+": "added"}
+    rows = list(difflib.unified_diff(old.splitlines(), new.splitlines(), lineterm="", n=2))[3:]
+    return [
+        Line("  ..." if row[0] == "@" else f"{row[0]} {row[1:]}", styles.get(row[0], "code"))
+        for row in rows
+    ]
+
+
+def _example(example: object) -> list[Line]:
+    if isinstance(example, dict):
+        example = example.get("code") or example.get("command") or documents.dump(example)
+    first, *rest = _code(str(example), "code", limit=8) or [Line("", "code")]
+    return [Line(f"> {first.text}", "code"), *(Line(f"  {line.text}", "code") for line in rest)]
+
+
+def _trial(draft: Draft) -> Iterator[Section]:
+    if not is_tried(draft):
+        problem = "its rule was edited since it was tried" if draft.packet else "it was not tried"
+        yield Section("Trial", [Line(f"None: {problem}.", "warning")])
+        return
+    trial = draft.packet["trial"]
+    if trial["repos"]:
+        yield Section("Today", list(_hits(trial)), 4)
+        yield Section("History", list(_history(trial)), 2)
+    level, reason = recommend(draft.packet)
+    yield Section("Advice", [Line(f"{CLASS_NAMES[level].title()}: {reason}.")])
+
+
+def _hits(trial: Trial) -> Iterator[Line]:
+    repos = "1 repository" if trial["repos"] == 1 else f"{trial['repos']:,} repositories"
+    places = f"in {count(trial['hit_count'], 'place')}" if trial["hit_count"] else "nowhere"
+    yield Line(f"It fires {places} ({repos} searched).")
+    for number, hit in enumerate(trial["hits"], 1):
+        code = " ".join(hit["code"].split())
+        yield Line(f"{number:>2} {place_of(hit, trial)}  {code}", "code")
+
+
+def place_of(hit: Place, trial: Trial) -> str:
+    return f"{hit['repo'] + ': ' if trial['repos'] > 1 else ''}{hit['path']}:{hit['line']}"
+
+
+def _history(trial: Trial) -> Iterator[Line]:
+    if not trial["commits"]:
+        return
+    recent = count(trial["commits"], "recent commit")
+    yield Line(f"It would have stopped {len(trial['stopped']) or 'none'} of {recent}.")
+    for stop in trial["stopped"]:
+        remark = "(brought the mistake in) " if stop["culprit"] else ""
+        yield Line(f"{stop['commit'][:8]} {remark}{stop['subject']}", "code")
+
+
+def markdown(draft: Draft) -> str:
+    """For a pull request. Nothing that a user or a model wrote can become markup or a mention."""
+    parts = [f"## {_escaped(title(draft))}"]
+    for label, lines, _ in sections(draft):
+        if len(lines) > _MARKDOWN_HITS and label in ("Today", "History"):
+            lines = [*lines[:_MARKDOWN_HITS], Line(f"And {len(lines) - _MARKDOWN_HITS} more.")]
+        parts += [f"### {label}", *_blocks(lines, "yaml" if label == "YAML" else "")]
+    if others := draft.packet.get("alternatives", []) + draft.packet.get("rejected_candidates", []):
+        parts += ["### Passed over", "\n".join(f"- {_escaped(each)}" for each in others)]
+    parts.append(
+        f"Nothing is enforced until a reviewer runs `shield approve {draft.id}`, "
+        "and merging this does not approve it."
+    )
+    return "\n\n".join(parts) + "\n"
+
+
+def _blocks(lines: list[Line], language: str) -> Iterator[str]:
+    for is_prose, run in groupby(lines, lambda line: line.style in PROSE):
+        group = list(run)
+        if is_prose:
+            yield from (_escaped(line.text) for line in group)
+            continue
+        code = "\n".join(line.text for line in group)
+        is_diff = any(line.style in ("removed", "added") for line in group)
+        yield fenced(code, "diff" if is_diff else language)
+
+
+def fenced(code: str, language: str = "") -> str:
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", code))])
+    return f"{fence}{language}\n{code}\n{fence}"
+
+
+def _escaped(text: str) -> str:
+    """Spans of code and plain links stay as they are."""
+
+    def escape(found: re.Match[str]) -> str:
+        if len(found[0]) > 1:
+            return found[0]
+        return "@&#8203;" if found[0] == "@" else f"\\{found[0]}"
+
+    special = r"(?<!`)`[^`]+`(?!`)|https?://[\w./%?=&#:~+-]+|[\\`*_\[\]<>#|~&$@]|^[-+=]"
+    return re.sub(special, escape, " ".join(text.split()))
