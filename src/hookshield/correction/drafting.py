@@ -25,7 +25,7 @@ from hookshield.correction.drafts import (
 )
 from hookshield.correction.homes import Home, open_home
 from hookshield.correction.synthesis.records import Candidate, Evidence, NoSoundRule
-from hookshield.correction.trial import Ground, Progress, survey, try_shield
+from hookshield.correction.trial import Ground, Progress, try_shield
 from hookshield.engine.findings import Finding
 from hookshield.engine.policy import Policy
 from hookshield.engine.secrets import mask
@@ -51,6 +51,8 @@ class Order(NamedTuple):
     link: str = ""
     causes: Sequence[str] = ()
     reasons: Sequence[str] = ()
+    sources: Sequence[str] = ()  # where it was learnt, a line each
+    aliases: Sequence[str] = ()  # texts by which `Memory.knows` finds it again
     pick: int = 1
     fresh: bool = False  # take no notice of a shield or draft that is about the same mistake
     model: Mapping[str, Any] | None = None
@@ -77,19 +79,6 @@ class _Known(NamedTuple):
     texts: dict[str, str]
     queued: Draft | None
     seen: memory.Memory
-
-
-def queue_shield(
-    workspace: Workspace,
-    evidence: Evidence,
-    commits: Sequence[str] = (),
-    reasons: Sequence[str] = (),
-    ground: Ground | None = None,
-) -> Outcome:
-    """For mistakes that were mined: they are history, and so not counted as new escapes."""
-    order = Order(reasons=reasons, escaped=False)
-    fixes = gathering.describe_fixes(workspace, commits)
-    return make_draft(workspace, evidence, fixes, order, lambda: ground or survey(workspace))
 
 
 def make_draft(
@@ -274,6 +263,7 @@ def _packet(
         kind="shield",
         signature=draft.signature,
         found=signature(best.detector),
+        aliases=sorted({*before.get("aliases", ()), *map(signature, order.aliases)}),
         words=best.description,
         suggested=[best.message, best.fix],
         proposer=field.proposer(best),
@@ -303,6 +293,8 @@ def _incident(
         Mistake(path=site.name, line=site.line, before=site.before, after=site.after)
         for site in (best.sites if best else ())[:_SHOWN_MISTAKES]
     ]
+    if order.sources:
+        incident["sources"] = [mask(source) for source in order.sources]
     if order.link:
         incident["link"] = _link(order)
     if order.description:

@@ -90,6 +90,7 @@ class Packet(TypedDict, total=False):
     proposed: str  # a class, or `review`
     signature: str  # of the rule that `words` and `trial` are about
     found: str  # the signature of the rule before any merging or editing
+    aliases: list[str]  # signatures of the findings that it stands for
     words: str
     suggested: list[str]  # wording that came with the rule, and not from a person
     proposer: str
@@ -132,7 +133,7 @@ class Draft(NamedTuple):
     @property
     def signatures(self) -> list[str]:
         """Of the rule as it was found, and as it stands now, unless it no longer loads."""
-        found = {self.packet.get("found", "")}
+        found = {self.packet.get("found", ""), *self.packet.get("aliases", ())}
         with suppress(ShieldError):
             found.add(self.signature)
         return sorted(found - {""})

@@ -93,8 +93,7 @@ def joined(earlier: Evidence, later: Evidence) -> Evidence:
             f"the queued draft is for {earlier.language}, and this is {later.language}",
             hint="give this one another --id; after approval it can be added to that shield",
         )
-    pairs = {(p.name, p.group, *_essence(p, earlier.language)): p for p in earlier.pairs}
-    pairs |= {(p.name, p.group, *_essence(p, earlier.language)): p for p in later.pairs}
+    pairs = {_essence(pair, earlier.language): pair for pair in (*earlier.pairs, *later.pairs)}
     spots = {(spot.name, spot.line): spot for spot in (*earlier.spots, *later.spots)}
     bad = [text for text in earlier.bad if text not in later.good]
     good = [text for text in earlier.good if text not in later.bad]
@@ -110,7 +109,7 @@ def joined(earlier: Evidence, later: Evidence) -> Evidence:
 def to_stored(evidence: Evidence) -> dict[str, Any]:
     """Enough to draft again. The packet goes into git, so code far from the fix is left out."""
     language = evidence.language
-    pairs = [Pair(*_essence(pair, language), pair.name, pair.group) for pair in evidence.pairs]
+    pairs = [_essence(pair, language) for pair in evidence.pairs]
     spots = [s._replace(text=_around(s.text, language, {s.line})) for s in evidence.spots]
     return {
         "language": language,
@@ -124,20 +123,25 @@ def to_stored(evidence: Evidence) -> dict[str, Any]:
 def from_stored(stored: dict[str, Any]) -> Evidence:
     return Evidence(
         _language_named(stored["language"]),
-        tuple(Pair(p["before"], p["after"], p["name"], p["group"]) for p in stored["pairs"]),
+        tuple(map(_stored_pair, stored["pairs"])),
         tuple(Spot(spot["text"], spot["line"], spot["name"]) for spot in stored["spots"]),
         tuple(stored["bad"]),
         tuple(stored["good"]),
     )
 
 
-def _essence(pair: Pair, language: str) -> tuple[str, str]:
+def _stored_pair(stored: dict[str, Any]) -> Pair:
+    fields = stored | {"lines": tuple(stored.get("lines", ()))}
+    return Pair(*(fields[name] for name in Pair._fields))
+
+
+def _essence(pair: Pair, language: str) -> Pair:
     """Both sides with blank lines for the long top-level statements that are the same in each."""
     before, after = (_statements(text, language) for text in (pair.before, pair.after))
     same = {text for text, lines in before.items() if text in after and len(lines) > 2}
-    return (
-        _blanked(pair.before, [before[text] for text in same]),
-        _blanked(pair.after, [after[text] for text in same]),
+    return pair._replace(
+        before=_blanked(pair.before, [before[text] for text in same]),
+        after=_blanked(pair.after, [after[text] for text in same]),
     )
 
 

@@ -15,6 +15,7 @@ from hookshield.correction.drafts import (
     check_id,
     incident_time,
     seconds_of,
+    signature,
     timestamp,
 )
 from hookshield.correction.homes import Home, open_home
@@ -75,6 +76,7 @@ def queue_lesson(
     sources: Sequence[str] = (),
     *,
     lesson_id: str = "",
+    aliases: Sequence[str] = (),
     local: bool = False,
 ) -> Sent:
     """`reason` is why no shield would do, and `sources` are where it was learnt, a line each."""
@@ -94,4 +96,5 @@ def queue_lesson(
     name = check_id(lesson_id or memory.free_id(" ".join(text.split()[:5]), taken))
     incident = Incident(sources=[mask(one_line(source)) for source in sources])
     packet = Packet(kind="lesson", incident=incident, reasons=[mask(reason)] if reason else [])
+    packet["aliases"] = sorted(map(signature, aliases))
     return submit(workspace, Draft(name, text + "\n", packet), local)
