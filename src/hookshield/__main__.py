@@ -1,5 +1,6 @@
 """The `shield` command. Hooks are sent on their way before click is imported."""
 
+import os
 import sys
 
 GIT_EVENTS = ("pre-commit", "pre-push", "runner-commit", "runner-push")
@@ -8,8 +9,6 @@ GIT_EVENTS = ("pre-commit", "pre-push", "runner-commit", "runner-push")
 def main() -> None:
     if sys.getfilesystemencoding() != "utf-8":
         # Git's paths, shields and JSON are UTF-8 whatever the locale says.
-        import os
-
         os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     args = sys.argv[2:]
     if sys.argv[1:2] != ["hook"] or args[:1] in (["-h"], ["--help"]):
@@ -21,9 +20,13 @@ def main() -> None:
 
         sys.exit(git_events.main(args[0], args[1:]))
     else:
+        import gc
+
+        gc.set_threshold(100_000)  # most hooks then end before the first collection
         from hookshield.hooks import agent
 
-        sys.exit(agent.main(args))
+        # All is flushed, and tearing the interpreter down would add a tenth to the wait.
+        os._exit(agent.main(args))
 
 
 if __name__ == "__main__":

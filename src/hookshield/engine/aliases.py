@@ -6,9 +6,6 @@ written again with the real names and matched, and the matches are mapped back.
 
 from __future__ import annotations
 
-import re
-from bisect import bisect_right
-
 from hookshield.engine import syntax
 from hookshield.engine.hits import Hit
 from hookshield.engine.rules import captures, match_nodes
@@ -67,6 +64,8 @@ def match_real_names(rules: Rules, source: Source) -> Iterator[tuple[Shield, Hit
 def _match_rewritten(
     rules: Rules, source: Source, uses: list[tuple[int, int, str]]
 ) -> Iterator[tuple[Shield, Hit]]:
+    from bisect import bisect_right
+
     pieces, ends, growth, at = [], [0], [0], 0
     for start, end, real in uses:
         pieces += [source.text[at:start], real]
@@ -135,6 +134,8 @@ def _uses(
     root: SgNode, renames: dict[str, str], imports: list[SgNode]
 ) -> list[tuple[int, int, str]]:
     """(start, end, real name) of each use of an alias, where nothing else has taken its name."""
+    import re
+
     regex = "^(?:" + "|".join(re.escape(local) for local in renames) + ")$"
     skipped = set(imports)
     candidates, rebound = [], set()

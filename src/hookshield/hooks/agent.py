@@ -5,10 +5,10 @@ Whatever goes wrong, the agent's work goes ahead, and the agent and the person h
 
 from __future__ import annotations
 
-import json
 import os
 import sys
 
+from hookshield import quick_json
 from hookshield.errors import ShieldError
 from hookshield.hooks import clients, deadline, events
 from hookshield.hooks.events import Event, Reply
@@ -29,7 +29,7 @@ def main(args: list[str]) -> int:
     """An event's name may be given, but the payload says which it is."""
     if (args and args[0] not in _EVENT_NAMES) or sys.stdin.isatty():
         problem = f"there is no hook event '{args[0]}'" if args else "a hook reads JSON on stdin"
-        print(f"shield: {problem}\n  see `shield hook --help`", file=sys.stderr)
+        print(f"shield: {problem}\n  see `shield hook --help`", file=sys.stderr, flush=True)
         return 2
     answer, notice = _answer(sys.stdin.buffer.read())
     if answer:
@@ -44,7 +44,7 @@ def _answer(data: bytes) -> tuple[str, str]:
     # Should the payload not say: all the other clients take Claude's answer.
     name = "copilot" if "COPILOT_PROJECT_DIR" in os.environ else "claude"
     try:
-        payload = json.loads(data)
+        payload = quick_json.loads(data)
         if not isinstance(payload, dict):
             raise events.PayloadError("it is not a JSON object")
         name = clients.recognise(payload)
@@ -116,4 +116,4 @@ def _not_checked(event: Event, cause: str, hint: str = "") -> Reply:
 
 def _spelt(adapter: Adapter, event: Event, reply: Reply) -> tuple[str, str]:
     answer = adapter.answer(event, reply)
-    return json.dumps(answer) if answer else "", reply.notice
+    return quick_json.dumps(answer) if answer else "", reply.notice

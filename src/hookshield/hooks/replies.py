@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import json
 import os
 
+from hookshield import quick_json
 from hookshield.engine.render import render_finding
 from hookshield.errors import ShieldError
 from hookshield.hooks import events
@@ -97,7 +97,7 @@ def _notify(event: Event, workspace: Workspace, finding: Finding, message: str) 
         "session": event.session,
         "repository": workspace.root,
     }
-    stdin = json.dumps(facts) + "\n"
+    stdin = quick_json.dumps(facts) + "\n"
     outcome = run_command(command, stdin=stdin, cwd=workspace.root, timeout=_NOTIFY_SECONDS)
     if outcome.code is None:
         return f"did not end in {_NOTIFY_SECONDS} s"

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-import json
 import os
 import time
+
+from hookshield import quick_json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -26,7 +27,7 @@ def record(workspace: Workspace | None, event: str, **facts: object) -> None:
         return
     line = {"v": FORMAT_VERSION, "t": round(time.time(), 3), "event": event, **facts}
     # It starts a line of its own, so that one torn by a crash costs only itself.
-    data = ("\n" + json.dumps(line, separators=(",", ":"))).encode()
+    data = ("\n" + quick_json.dumps(line)).encode()
     try:
         _append(workspace.state("ledger"), data)
     except OSError:

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import json
-
+from hookshield import quick_json
 from hookshield.hooks import events
 
 TYPE_CHECKING = False
@@ -33,7 +32,7 @@ def read(payload: Json) -> Event:
     if name in (*_TOOLS, "str_replace_editor"):
         # Older versions send the arguments as JSON text, and have one tool for all edits.
         if isinstance(arguments, str) and arguments.lstrip().startswith(("{", '"')):
-            arguments = json.loads(arguments)
+            arguments = quick_json.loads(arguments.encode(errors="replace"))
         if name == "str_replace_editor":
             name = events.argument(arguments, "command")
     return events.Event(
