@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import click
 
+from hookshield.engine.render import count
 from hookshield.fleet.registry import Registry, Repo, Shard, load_registry
 from hookshield.fleet.remote import DEFAULT_JOBS, DEFAULT_TIMEOUT
 from hookshield.fleet.survey import Standing
@@ -85,11 +86,6 @@ def _shard(_: click.Context, __: click.Parameter, text: str | None) -> Shard | N
     if not found or not 1 <= int(found[1]) <= int(found[2]):
         raise click.BadParameter("write K/N, with K from 1 to N, such as 2/4")
     return Shard(int(found[1]), int(found[2]))
-
-
-def count(number: int, noun: str) -> str:
-    plural = f"{noun[:-1]}ies" if noun.endswith("y") else f"{noun}s"
-    return f"{number} {noun if number == 1 else plural}"
 
 
 def tally(standings: Sequence[Standing]) -> str:

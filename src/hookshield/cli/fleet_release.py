@@ -10,8 +10,9 @@ from typing import TypeVar
 import click
 
 from hookshield.active.vetting import vet
-from hookshield.cli.fleet_output import Reach, as_json, count, reach_options, tally
+from hookshield.cli.fleet_output import Reach, as_json, reach_options, tally
 from hookshield.cli.output import format_option, print_json, print_table, progress
+from hookshield.engine.render import count
 from hookshield.errors import ShieldError
 from hookshield.fleet import commits
 from hookshield.fleet.cutting import Cut, Recipe, cut

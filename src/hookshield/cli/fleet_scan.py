@@ -11,9 +11,9 @@ import click
 
 from hookshield.active.scanning import shields_to_scan
 from hookshield.cli.findings_output import finding_json
-from hookshield.cli.fleet_output import Reach, count, reach_options
+from hookshield.cli.fleet_output import Reach, reach_options
 from hookshield.cli.output import format_option, print_json, progress
-from hookshield.engine.render import place, printable
+from hookshield.engine.render import count, place, printable
 from hookshield.errors import ShieldError
 from hookshield.fleet.locate import find_registry
 from hookshield.fleet.mirrors import fetch_mirrors

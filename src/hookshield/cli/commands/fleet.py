@@ -4,8 +4,9 @@ from typing import Any
 import click
 
 from hookshield.cli import fleet_scan
-from hookshield.cli.fleet_output import Reach, count, reach_options, split_commas, tally
+from hookshield.cli.fleet_output import Reach, reach_options, split_commas, tally
 from hookshield.cli.output import format_option, print_json, print_table, progress
+from hookshield.engine.render import count
 from hookshield.errors import ShieldError
 from hookshield.files import decode
 from hookshield.fleet import commits, founding

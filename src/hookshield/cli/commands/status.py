@@ -4,8 +4,9 @@ from typing import Any
 
 import click
 
-from hookshield.cli.fleet_output import Reach, as_json, count, reach_options, tally
+from hookshield.cli.fleet_output import Reach, as_json, reach_options, tally
 from hookshield.cli.output import format_option, print_json, print_table, progress
+from hookshield.engine.render import count
 from hookshield.fleet.policy import Policy
 from hookshield.fleet.remote import Network
 from hookshield.fleet.status import fleet_status
