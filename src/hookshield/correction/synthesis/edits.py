@@ -71,7 +71,7 @@ class Edit:
             marks.add(f"~{old.kind} {len(new.children) - len(old.children):+}")
         if new and old.is_atom and old.text.lower() == new.text.lower():
             marks.add("+another case")
-        if name := _nearest_name(old):
+        if name := nearest_name(old):
             marks.add(f"@{name}")
         return frozenset(marks)
 
@@ -274,7 +274,7 @@ def _is_clause(node: Node) -> bool:
     return bool(parent.fields) and (node.has_block or not node.parts[0].is_named)
 
 
-def _nearest_name(node: Node) -> str | None:
+def nearest_name(node: Node) -> str | None:
     """The label or the called name that gives an argument its meaning."""
     for each, _ in zip(node.lineage(), range(4), strict=False):
         if each.label or (each.callee and each is not node):

@@ -1,0 +1,1 @@
+"""What recurs in history and in reviews, with nobody asking. Start at `learning.learn`."""

@@ -1,0 +1,85 @@
+"""What mining sees, and what it makes of it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from hookshield.correction.synthesis.records import Candidate, Evidence
+
+
+class Habit(NamedTuple):
+    """An edit with its variables and data left out, so that two instances of it are equal.
+
+    `anchor` is what was edited, where the words that went do not say: `get` in "`timeout` added".
+    """
+
+    family: str
+    removed: tuple[str, ...]
+    added: tuple[str, ...]
+    anchor: str
+
+    @property
+    def undone(self) -> tuple[str, tuple[str, ...], tuple[str, ...]]:
+        return self.family, self.added, self.removed
+
+
+class Occasion(NamedTuple):
+    """A commit, or a review. `said` is the commit's subject or the reviewer's comment."""
+
+    id: str
+    said: str
+    link: str = ""
+    is_review: bool = False
+
+
+class Sighting(NamedTuple):
+    """One instance of a habit, at a 1-based line of the old file."""
+
+    habit: Habit
+    occasion: Occasion
+    path: str
+    language: str
+    line: int
+    before: str
+    after: str
+    place: str  # the same for one correction seen twice, as when it is cherry-picked
+    triviality: str  # why it corrects nothing, if it does not
+    versions: tuple[str, str] = ("", "")  # blob ids for a commit, and texts for a review
+
+
+class Proposal(NamedTuple):
+    """A shield if it has a `candidate`, and otherwise a `lesson` with the `obstacle` to one."""
+
+    score: float
+    occasions: Sequence[Occasion]
+    aliases: Sequence[str]  # names by which a decision on it is remembered
+    example: str
+    evidence: Evidence | None = None
+    candidate: Candidate | None = None
+    fixed: int = 0  # places where it was corrected
+    standing: int = 0  # places where the rule fires today
+    lesson: str = ""
+    obstacle: str = ""
+
+
+class Skip(NamedTuple):
+    """Something that recurs and is not proposed. `kind` is a key of `SKIPS`."""
+
+    kind: str
+    example: str
+    times: int
+    detail: str = ""
+
+
+SKIPS = {
+    "rename": "renames",
+    "version": "version bumps",
+    "data": "changes of text or numbers",
+    "own-api": "following the repository's own API",
+    "undone": "also made in reverse",
+    "no-rule": "with no sound rule",
+    "accepted": "mostly left as they are",
+    "covered": "covered by a shield",
+    "known": "queued or decided before",
+}
