@@ -20,7 +20,9 @@ class Correction(NamedTuple):
 
     id: str
     live_at: float
+    changed_at: float  # of its present version, from which it is watched
     incident_at: float | None
+    has_hits: bool  # False for one that judges only a change, a command or a push
 
 
 def work_since(tally: Tally, start: float, now: float) -> tuple[int, int]:
@@ -37,16 +39,16 @@ def correction_rows(corrections: Iterable[Correction], tally: Tally, now: float)
         if violation.shield in by_id
         and violation.escaped
         and not violation.reason
-        and violation.met_at > by_id[violation.shield].live_at
+        and violation.met_at > by_id[violation.shield].changed_at
     )
     return [_row(by_id[name], escapes[name], tally, now) for name in sorted(by_id)]
 
 
 def _row(correction: Correction, escapes: int, tally: Tally, now: float) -> Row:
     scans = sorted(tally.hits.get(correction.id, ()))
-    since = [hits for at, hits in scans if at >= correction.live_at]
+    since = [hits for at, hits in scans if at >= correction.changed_at]
     remaining = scans[-1][1] if scans else None
-    days, commits = work_since(tally, correction.live_at, now)
+    days, commits = work_since(tally, correction.changed_at, now)
     if escapes:
         state, why = "recurred", f"{count(escapes, 'escape')} since it went live"
     elif since and since[-1] > min(since):
@@ -58,7 +60,7 @@ def _row(correction: Correction, escapes: int, tally: Tally, now: float) -> Row:
             "watching",
             f"{days} of {WATCH_DAYS} days, {commits} of {WATCH_COMMITS} commits",
         )
-    elif remaining is None:
+    elif remaining is None and correction.has_hits:
         state, why = "watching", "no escape, but its hits are not counted: `shield fleet scan`"
     else:
         state, why = "held", f"no hit or escape in {days} days and {count(commits, 'commit')}"

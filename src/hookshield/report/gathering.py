@@ -5,11 +5,13 @@ from __future__ import annotations
 import hashlib
 import os
 from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple
 
 from hookshield.errors import ShieldError
 from hookshield.files import locked
 from hookshield.fleet import urls
+from hookshield.fleet.locate import find_registry
 from hookshield.fleet.mirrors import Mirror, fetch_mirrors
 from hookshield.fleet.registry import Repo
 from hookshield.fleet.remote import Network, Progress, cache_path, in_parallel
@@ -17,6 +19,7 @@ from hookshield.git import Git
 from hookshield.ledger.sharing import REFS
 from hookshield.report.expiring import expiring_waivers
 from hookshield.report.figures import Row
+from hookshield.workspace import Workspace
 
 _MIRROR_MAX_AGE = 3600
 
@@ -26,6 +29,26 @@ class Member(NamedTuple):
     ledgers: Git | None  # a repository that holds its ledger refs
     waivers: list[Row]
     error: str = ""
+
+
+def repos_to_read(workspace: Workspace, fleet_file: str) -> Sequence[Repo]:
+    """A repository that has no fleet is a fleet of one: its teammates and CI share there."""
+    if registry := find_registry(workspace, fleet_file):
+        return registry.repos
+    if origin := _origin(workspace):
+        return [Repo(os.path.basename(workspace.root), origin)]
+    raise ShieldError("this repository has no fleet and no origin", "pass `--fleet FILE`")
+
+
+def is_clone_of(workspace: Workspace, repo: Repo) -> bool:
+    places = filter(None, (workspace.root, _origin(workspace)))
+    return any(urls.address_of(place) == urls.address_of(repo.url) for place in places)
+
+
+@cache
+def _origin(workspace: Workspace) -> str | None:
+    url = Git(workspace.root).config("remote.origin.url")
+    return url and urls.resolve(url, workspace.root)
 
 
 def gather(repos: Sequence[Repo], jobs: int, progress: Progress | None) -> list[Member]:

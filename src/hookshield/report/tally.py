@@ -53,8 +53,6 @@ class Tally:
         self.latency: defaultdict[str, Counter[int]] = defaultdict(Counter)
         self.commits_by_day: Counter[int] = Counter()
         self.tiers: Counter[str] = Counter()
-        self.incidents: dict[str, float] = {}
-        self.deployments: dict[str, float] = {}
         self.hits: defaultdict[str, list[tuple[float, int]]] = defaultdict(list)
         # Violations that this clone has met and not yet been seen to fix, by path.
         self._open: dict[str, dict[str, Violation]] = {}
@@ -83,11 +81,6 @@ class Tally:
             entry = [event["shield"], event.get("path", ""), event.get("hash", ""), ""]
             fixed_at = min(float(event.get("incident_at") or at), at)
             self._meet(entry, repo, LATER_FIX, fixed_at)[1].fixed_at = fixed_at
-        elif kind == "draft" and event.get("incident_at"):
-            self.incidents.setdefault(sys.intern(event["shield"]), float(event["incident_at"]))
-        elif kind == "deploy":
-            for shield in map(sys.intern, event["shields"]):
-                self.deployments[shield] = min(self.deployments.get(shield, at), at)
         elif kind == "hits":
             self.hits[event["shield"]].append((at, int(event["count"])))
 

@@ -1,0 +1,62 @@
+"""The approved shields that are in force, and since when. Git knows that better than a ledger."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+
+from hookshield.correction.deciding import approved_shields
+from hookshield.correction.drafts import seconds_of
+from hookshield.correction.homes import Home
+from hookshield.engine.audit import audit_paths
+from hookshield.engine.judge import judge
+from hookshield.engine.policy import Policy
+from hookshield.fleet.release import FOLDER
+from hookshield.fleet.scan import can_scan
+from hookshield.git import Git
+from hookshield.ledger.events import record
+from hookshield.report.corrections import Correction
+from hookshield.workspace import Workspace
+
+
+def corrections_in_force(home: Home, policy: Policy) -> list[Correction]:
+    shipped = _shipping_times(home)
+    corrections = []
+    for name, approved_at, incident_at in approved_shields(home.workspace):
+        shield = policy.get(name)
+        if not shield or (home.policy and name not in shipped):
+            continue
+        decided = home.decisions.standing("shield", name)
+        local = [approved_at, seconds_of(decided.at) if decided else approved_at]
+        times = shipped.get(name, local) if shield.origin == "fleet" else local
+        corrections.append(Correction(name, min(times), max(times), incident_at, can_scan(shield)))
+    return corrections
+
+
+def count_local_hits(workspace: Workspace, policy: Policy, corrections: list[Correction]) -> None:
+    """Records what a repository's own shields find today, as `fleet scan` does for the fleet's."""
+    wanted = {correction.id for correction in corrections if correction.has_hits}
+    shields = [each for each in policy.shields() if each.id in wanted and each.origin == "local"]
+    if shields:
+        verdict = judge(audit_paths([workspace.root], workspace), policy.narrowed(shields))
+        hits = Counter(finding.shield for finding in verdict.everything if not finding.waiver)
+        for shield in shields:
+            record(workspace, "hits", shield=shield.id, count=hits[shield.id])
+
+
+def _shipping_times(home: Home) -> dict[str, list[float]]:
+    """By shield, when each version of it was released, or for a member committed there."""
+    git = Git(home.workspace.root)
+    if home.policy:
+        latest = home.policy.history.latest
+        tip, folder = home.policy.history.tip, "shields/"
+    else:
+        latest, tip, folder = None, git.find_commit("HEAD"), f"{FOLDER}/shields/"
+    times: defaultdict[str, list[float]] = defaultdict(list)
+    flags = ("--format=%ct", "--name-only", "--no-renames", "--diff-filter=AM")
+    at = 0.0
+    for line in git.text("log", *flags, tip, "--", folder).split("\n") if tip else ():
+        if line.isdigit():
+            at = float(line)
+        elif line:
+            times[line.removeprefix(folder).removesuffix(".yaml")].append(at)
+    return {name: each for name, each in times.items() if not latest or name in latest.shield_ids}
