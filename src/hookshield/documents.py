@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import json
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
@@ -143,17 +144,31 @@ class Document:
 
 def parse_all(data: bytes | str, name: str) -> list[Document]:
     """Every document in a file. `name` is how errors refer to it."""
-    if len(data) > MAX_BYTES:
-        raise ShieldError(f"{name}:1: the file is over 1 MB", hint="split it, or shorten it")
-    text = decode(data) if isinstance(data, bytes) else data
-    try:
-        _refuse_unbounded(text, name)
+    with _reading(data, name) as text:
         loader, documents = _Loader(text), []
         while loader.check_node():
             node = loader.get_node()
             assert node is not None
             _refuse_repeated_keys(node, name)
             documents.append(Document(name, loader.construct_document(node), node))
+    return [document for document in documents if document.value is not None]
+
+
+def parse_as_text(data: bytes | str, name: str) -> list[Any]:
+    """Another tool's documents, in which `off`, `no` and `1.10` are the text that they spell."""
+    with _reading(data, name) as text:
+        return [value for value in yaml.load_all(text, Loader=yaml.CBaseLoader) if value]
+
+
+@contextmanager
+def _reading(data: bytes | str, name: str) -> Iterator[str]:
+    """The text, if it is within the limits. A fault in its YAML becomes an error with a line."""
+    if len(data) > MAX_BYTES:
+        raise ShieldError(f"{name}:1: the file is over 1 MB", hint="split it, or shorten it")
+    text = decode(data) if isinstance(data, bytes) else data
+    try:
+        _refuse_unbounded(text, name)
+        yield text
     except (yaml.YAMLError, ValueError) as error:
         mark = getattr(error, "problem_mark", None)
         problem = getattr(error, "problem", None) or str(error).splitlines()[0]
@@ -164,7 +179,6 @@ def parse_all(data: bytes | str, name: str) -> list[Document]:
             f"{where}: not valid YAML: {problem}",
             hint="indent with spaces, and quote text that holds ': ' or starts with a symbol",
         ) from error
-    return [document for document in documents if document.value is not None]
 
 
 def parse(data: bytes | str, name: str, schema: str | None = None) -> Document:

@@ -52,7 +52,7 @@ def compile_rule_detector(
     except BaseException as error:  # a panic in ast-grep is no Exception
         message = f"bad rule for {language}: {_cause(error)}"
         raise document.error([*at, "rule"], message, _HINT) from error
-    patterns = list(_patterns(config))
+    patterns = list(patterns_in(config))
     for pattern in patterns:
         if _is_malformed(pattern, language):
             message = f"the pattern `{pattern:.80}` is not valid {language}"
@@ -105,11 +105,11 @@ def _with_utils_renamed(value: Any, renames: dict[str, str], key: str = "") -> A
     return {inner: _with_utils_renamed(item, renames, inner) for inner, item in value.items()}
 
 
-def _patterns(value: Any, key: str = "") -> list[str]:
+def patterns_in(value: Any, key: str = "") -> list[str]:
     if isinstance(value, dict):
-        return [text for inner, item in value.items() for text in _patterns(item, inner)]
+        return [text for inner, item in value.items() for text in patterns_in(item, inner)]
     if isinstance(value, list):
-        return [text for item in value for text in _patterns(item)]
+        return [text for item in value for text in patterns_in(item)]
     return [value] if key in ("pattern", "context") and isinstance(value, str) else []
 
 

@@ -1,0 +1,82 @@
+from __future__ import annotations
+
+import os
+from collections import Counter
+
+import click
+
+from hookshield.cli.output import format_option, print_json, progress
+from hookshield.engine.render import count, printable
+from hookshield.engine.secrets import mask
+from hookshield.importing.importer import Imported, Skipped, import_rules
+from hookshield.workspace import Workspace
+
+_IDS_SHOWN = 3
+
+
+@click.command("import")
+@click.argument("path", type=click.Path())
+@click.option(
+    "--output",
+    type=click.Path(),
+    metavar="DIR",
+    help="Where the shields go. By default .shields/local, where they apply at once.",
+)
+@format_option()
+def command(path: str, output: str | None, output_format: str) -> None:
+    """Turn ast-grep rules, with their tests, into shields with the same ids.
+
+    PATH is an ast-grep project, a rule file, or a folder of them. Severity `error` becomes
+    Class A. Exits 1 if some rules could not be imported, and says why for each.
+    """
+    output = output or os.path.relpath(Workspace.require().path(".shields", "local"))
+    with progress("Importing") as report:
+        imported, skipped = import_rules(path, output, report)
+    if output_format == "json":
+        print_json(_as_json(imported, skipped))
+    else:
+        for line in _describe(imported, skipped, output):
+            click.echo(printable(mask(line)))
+    raise SystemExit(1 if skipped else 0)
+
+
+def _describe(imported: list[Imported], skipped: list[Skipped], output: str) -> list[str]:
+    by_note: dict[str, list[str]] = {}
+    for shield in imported:
+        for note in shield.notes:
+            by_note.setdefault(note, []).append(shield.id)
+    lines = []
+    for note, ids in by_note.items():
+        more = f" and {len(ids) - _IDS_SHOWN:,} more" if len(ids) > _IDS_SHOWN else ""
+        lines.append(f"note: {', '.join(ids[:_IDS_SHOWN])}{more}: {note}")
+    for rule in skipped:
+        what = f"not imported: {rule.id} ({rule.source})" if rule.id else f"not read: {rule.source}"
+        lines += [f"{what}: {rule.reason}", *([f"  {rule.hint}"] if rule.hint else [])]
+    rules = count(len(imported) + sum(rule.id is not None for rule in skipped), "rule")
+    if not imported:
+        return [*lines, f"Imported 0 of {rules}."]
+    levels = Counter(shield.level for shield in imported)
+    classes = ", ".join(f"{number:,} Class {level}" for level, number in sorted(levels.items()))
+    examples = count(sum(shield.examples for shield in imported), "passing example")
+    return [
+        *lines,
+        f"Imported {len(imported):,} of {rules} into {output}: {classes}, with {examples}.",
+        f"See what they would have done: shield check --history 200 --shield {output}",
+    ]
+
+
+def _as_json(imported: list[Imported], skipped: list[Skipped]) -> dict[str, object]:
+    return {
+        "imported": [
+            {
+                "id": shield.id,
+                "class": shield.level,
+                "source": shield.source,
+                "file": shield.file,
+                "examples": shield.examples,
+                "notes": shield.notes,
+            }
+            for shield in imported
+        ],
+        "skipped": [rule._asdict() | {"reason": mask(rule.reason)} for rule in skipped],
+    }

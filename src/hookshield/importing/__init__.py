@@ -1,0 +1,1 @@
+"""`shield import`: ast-grep rules and their tests, as shields."""

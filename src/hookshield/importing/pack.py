@@ -1,0 +1,167 @@
+"""Finding and reading what ast-grep would: rules, shared utilities, tests and snapshots."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from hookshield import documents
+from hookshield.engine.loading import shield_files
+from hookshield.errors import ShieldError
+from hookshield.files import read_bytes
+
+_PROJECT_FILES = ("sgconfig.yml", "sgconfig.yaml")
+_SNAPSHOTS = "__snapshots__"
+
+Mapping = dict[str, Any]
+
+
+class Rule(NamedTuple):
+    """One rule as it was written, every scalar in it as text."""
+
+    id: str
+    file: str
+    value: Mapping
+
+
+class Cases(NamedTuple):
+    invalid: list[str]
+    valid: list[str]
+
+
+@dataclass
+class Pack:
+    """`unreadable` has the cause for each file that could not be used."""
+
+    rules: list[Rule] = field(default_factory=list)
+    utils: dict[str, Mapping] = field(default_factory=dict)
+    cases: dict[str, Cases] = field(default_factory=dict)
+    snapshot_folders: list[Path] = field(default_factory=list)
+    language_globs: Mapping = field(default_factory=dict)
+    unreadable: dict[str, str] = field(default_factory=dict)
+
+    def fixed(self, rule_id: str) -> dict[str, str]:
+        """What ast-grep's fix made of each invalid case, where a snapshot records that."""
+        files = (folder / f"{rule_id}-snapshot.yml" for folder in self.snapshot_folders)
+        return {
+            code: snapshot["fixed"]
+            for _, found in self.read(filter(os.path.isfile, files))
+            for document in found
+            for code, snapshot in _mapping(document.get("snapshots")).items()
+            if isinstance(_mapping(snapshot).get("fixed"), str)
+        }
+
+    def read(self, files: Iterable[Path]) -> Iterator[tuple[str, list[Mapping]]]:
+        for file in dict.fromkeys(map(os.path.relpath, files)):
+            try:
+                found = documents.parse_as_text(read_bytes(file), file)
+            except ShieldError as error:
+                self.unreadable[file] = re.sub(f"^{re.escape(file)}:", "line ", error.message)
+            else:
+                yield file, [_mapping(document) for document in found]
+
+
+def read_pack(given: str) -> Pack:
+    """`given` is a project, its sgconfig.yml, a rule file, or a folder of rule files."""
+    path = Path(os.path.abspath(given))
+    if not path.exists():
+        raise ShieldError(f"there is no file or folder {given}")
+    pack = Pack()
+    config = _project_file(path)
+    if config and path in (config, config.parent):
+        _add_rules(pack, _read_project(pack, config), strict=True)
+    else:
+        if config:
+            _read_project(pack, config)
+        else:
+            _add_cases(pack, _loose_tests(path))
+            pack.snapshot_folders += path.rglob(_SNAPSHOTS) if path.is_dir() else []
+        _add_rules(pack, _yaml_under([path]), strict=path.is_file())
+    if not pack.rules:
+        causes = (f"{file}: {cause}" for file, cause in pack.unreadable.items())
+        hint = next(causes, "a rule has `language` and `rule`; a project has sgconfig.yml")
+        raise ShieldError(f"there is no ast-grep rule in {given}", hint)
+    return pack
+
+
+def _project_file(path: Path) -> Path | None:
+    """The nearest one, looking no higher than the repository that holds `path`."""
+    for folder in (path, *path.parents):
+        if found := [folder / name for name in _PROJECT_FILES if (folder / name).is_file()]:
+            return found[0]
+        if (folder / ".git").exists():
+            break
+    return None
+
+
+def _read_project(pack: Pack, config: Path) -> list[Path]:
+    """Take in what the project's rules share. Returns its rule files."""
+    name = os.path.relpath(config)
+    settings = _mapping(next(iter(documents.parse_as_text(read_bytes(name), name)), None))
+
+    def folders(names: object) -> list[Path]:
+        found = [config.parent / each for each in texts(names)]
+        return [folder for folder in found if folder.exists()]
+
+    for missing in texts(settings.get("ruleDirs")):
+        if not folders(missing):
+            pack.unreadable[name] = f"`ruleDirs` names {missing}, which does not exist"
+    for _, found in pack.read(_yaml_under(folders(settings.get("utilDirs")))):
+        pack.utils |= {str(util.get("id")): util for util in found}
+    for tests in map(_mapping, settings.get("testConfigs") or ()):
+        for folder in folders(tests.get("testDir")):
+            snapshots = folder / str(tests.get("snapshotDir") or _SNAPSHOTS)
+            pack.snapshot_folders.append(snapshots)
+            _add_cases(pack, [f for f in _yaml_under([folder]) if snapshots not in f.parents])
+    pack.language_globs = _mapping(settings.get("languageGlobs"))
+    return _yaml_under(folders(settings.get("ruleDirs")))
+
+
+def _loose_tests(path: Path) -> list[Path]:
+    """With no project to say where they are: in the folder, or named as `ast-grep new` does."""
+    if path.is_dir():
+        return _yaml_under([path])
+    near = [path.parent, *(f / name for f in path.parents[:2] for name in ("rule-tests", "tests"))]
+    named = (f / f"{path.stem}-test{suffix}" for f in near for suffix in (".yml", ".yaml"))
+    return [path, *filter(os.path.isfile, named)]
+
+
+def _yaml_under(places: list[Path]) -> list[Path]:
+    files = (Path(file) for place in places for file in shield_files(place))
+    return [file for file in files if _SNAPSHOTS not in file.parts]
+
+
+def _add_rules(pack: Pack, files: list[Path], *, strict: bool) -> None:
+    """Where it is not `strict`, YAML that is no rule is expected among the files."""
+    for file, found in pack.read(files):
+        rules = [value for value in found if "rule" in value or (strict and not _is_test(value))]
+        for number, value in enumerate(rules):
+            # ast-grep's own name for a rule that has none.
+            default = Path(file).stem + (f"-{number}" if len(rules) > 1 else "")
+            pack.rules.append(Rule(str(value.get("id") or default), file, value))
+
+
+def _add_cases(pack: Pack, files: list[Path]) -> None:
+    for _, found in pack.read(files):
+        for test in filter(_is_test, found):
+            cases = pack.cases.setdefault(str(test.get("id")), Cases([], []))
+            for kind, listed in cases._asdict().items():
+                listed += [code for code in texts(test.get(kind)) if code.strip()]
+
+
+def _is_test(document: Mapping) -> bool:
+    return "valid" in document or "invalid" in document
+
+
+def _mapping(value: object) -> Mapping:
+    return value if isinstance(value, dict) else {}
+
+
+def texts(value: object) -> list[str]:
+    """The texts in a list, or one text as a list."""
+    listed = value if isinstance(value, list) else [value]
+    return [item for item in listed if isinstance(item, str) and item]
