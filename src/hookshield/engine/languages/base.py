@@ -82,6 +82,11 @@ class Function:
         return self.language.decorators(self.node)
 
     @cached_property
+    def code(self) -> str:
+        """Its body, without comments."""
+        return self.language.code(self.body) if self.body else ""
+
+    @cached_property
     def text(self) -> str:
         """Decorators included, and layout left out."""
         return squeezed("".join(node.text() for node in (*self.decorators, self.node)))
@@ -123,6 +128,11 @@ class Language:
     members: ClassVar[dict[str, tuple[str, str]]]
     # What asserts without being a call.
     assertion_kinds: tuple[str, ...] = ()
+    # Methods that assert in the middle of a chain.
+    expecting_methods: tuple[str, ...] = ()
+    # Whether a matcher named for `true` refuses other truthy values.
+    has_exact_booleans = True
+    branch_kind = "if_statement"
 
     def tests(self, source: Source) -> Iterable[Test]:
         raise NotImplementedError
@@ -144,6 +154,10 @@ class Language:
     def decorators(self, node: SgNode) -> list[SgNode]:
         """Decorators, annotations or attributes of a function or class."""
         return []
+
+    def without_message(self, name: str, arguments: list[SgNode]) -> list[SgNode]:
+        """An assertion's arguments, where a message may come first."""
+        return arguments
 
     def title(self, node: SgNode) -> SgNode | None:
         return node.field("name")
@@ -167,6 +181,15 @@ class Language:
         if body and body.kind() not in self.block_kinds:
             return [body]
         return parts(body)
+
+    def code(self, node: SgNode) -> str:
+        """Its text, without comments."""
+        text, origin = node.text(), span(node).start
+        pieces, at = [], 0
+        for comment in map(span, of_kinds(node, self.comment_kinds)):
+            pieces.append(text[at : comment.start - origin])
+            at = comment.stop - origin
+        return "".join([*pieces, text[at:]])
 
     def calls(self, node: SgNode) -> list[Call]:
         return [Call(self, found) for found in of_kinds(node, self.call_kinds)]
@@ -197,6 +220,9 @@ class Language:
         if fields := self.members.get(node.kind()):
             return Link(field_text(node, fields[1]), node), node.field(fields[0])
         return Link(node.text(), node), None
+
+    def is_return(self, statement: SgNode) -> bool:
+        return unwrapped(statement).kind() in ("return_statement", "return_expression")
 
     def is_logging(self, statement: SgNode) -> bool:
         call = self.call(statement)

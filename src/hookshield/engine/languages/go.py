@@ -54,7 +54,7 @@ class Go(Language):
 
     def skips(self, test: Test) -> Iterator[SgNode]:
         yield from self.matching(test.statements, _SKIPPING_STATEMENT)
-        yield from self.matching(test.node.ancestors()[-1].children()[:8], "//go:buildignore$")
+        yield from self.matching(_opening(test.node.get_root().root()), "//go:buildignore$")
         for call in test.calls if isinstance(test, Spec) else ():
             if re.match("[PX][A-Z]", call.name):
                 yield call.node.field("function") or call.node
@@ -63,6 +63,14 @@ class Go(Language):
     def imports(self, root: SgNode) -> Iterator[Import]:
         for node in of_kinds(root, ("import_spec",)):
             yield Import(node, unquoted(field_text(node, "path")))
+
+
+def _opening(root: SgNode) -> Iterator[SgNode]:
+    """The comments above the package clause."""
+    node = root.child(0)
+    while node and node.kind() == "comment":
+        yield node
+        node = node.next()
 
 
 LANGUAGE = Go()

@@ -64,9 +64,7 @@ class Handler:
     @cached_property
     def code(self) -> str:
         """Its statements, without comments."""
-        text = "\n".join(statement.text() for statement in self.statements)
-        for comment in of_kinds(self.node, self.language.comment_kinds):
-            text = text.replace(comment.text(), "")
+        text = "\n".join(map(self.language.code, self.statements))
         return re.sub(r"\b(_ =|void) \w+;?$", "", text, flags=re.MULTILINE)
 
     @property

@@ -40,6 +40,14 @@ class Java(Language):
     block_kinds = ("block", "constructor_body")
     members: ClassVar = {"field_access": ("object", "field")}
     assertion_kinds = ("assert_statement", "throw_statement")
+    expecting_methods = ("andExpect", "expectNext", "statusCode")
+
+    def without_message(self, name: str, arguments: list[SgNode]) -> list[SgNode]:
+        """JUnit 4 puts it first and JUnit 5 last."""
+        needed = 1 if re.search("True|False|Null", name) else 2
+        is_text = [argument.text().startswith('"') for argument in arguments]
+        is_first = len(arguments) > needed and is_text[0] and not is_text[-1]
+        return arguments[1:] if is_first else arguments
 
     def decorators(self, node: SgNode) -> list[SgNode]:
         first = parts(node)[0]

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 
 from hookshield.engine import roles
-from hookshield.engine.languages.base import Import, Language, Test
+from hookshield.engine.languages.base import Call, Import, Language, Test
 from hookshield.engine.languages.nodes import field_text, of_kinds, parts, unquoted
 from hookshield.engine.languages.specs import Spec, closure_of, read_specs
 
@@ -27,7 +28,9 @@ _CASES = rf"([xf]?(it|test|specify)|(t|tap|QUnit|Deno)\.test){_MODIFIERS}"
 _SKIPPING_CALLEE = r"^x|\.(skip|todo|fixme|failing|fails?|ignore)\b"
 _SKIPPING_OPTION = r'"?(skip|todo|ignore|fails)"?:(true|"|`)'
 _SKIPPING_STATEMENT = r'(return)?((\w+\.(skip|todo|fixme)|test\.fail|pending|skip)\((\)|true|"|`))'
-_SKIPPING_GROUP = r"test\.(skip|fixme)\((\)|true)"
+_SKIPPING_GROUP = (
+    r"test\.(skip|fixme)\((\)|true)|before(Each|All)?\((async)?function\(\)\{this\.skip\(\)"
+)
 
 
 class JavaScript(Language):
@@ -43,6 +46,7 @@ class JavaScript(Language):
     block_kinds = ("statement_block", "program")
     members: ClassVar = {"member_expression": ("object", "property")}
     assertion_kinds = ("member_expression",)
+    expecting_methods = ("expect",)
 
     def title(self, node: SgNode) -> SgNode | None:
         holder = node.parent()
@@ -76,13 +80,15 @@ class JavaScript(Language):
     def skips(self, test: Test) -> Iterator[SgNode]:
         assert isinstance(test, Spec)
         for call in test.calls:
-            always = re.match(r"[\w.]*\.(skipIf\(true|runIf\(false)\)", call.node.text()[:60])
+            always = re.match(
+                r"[\w.]*\.(skipIf\(true|runIf\(false)\)", field_text(call.node, "function")
+            )
             if always or re.search(_SKIPPING_CALLEE, call.callee):
                 yield call.node.field("function") or call.node
             for options in (given for given in call.arguments if given.kind() == "object"):
                 yield from self.matching(parts(options), _SKIPPING_OPTION)
-        for group in filter(None, map(closure_of, test.calls[:-1])):
-            yield from self.matching(self.statements(group.field("body")), _SKIPPING_GROUP)
+        for group in test.calls[:-1]:
+            yield from _skipping(group)
         for statement in self.matching(test.statements, _SKIPPING_STATEMENT):
             if not ((subtest := self.call(statement)) and closure_of(subtest)):
                 yield statement
@@ -96,6 +102,13 @@ class JavaScript(Language):
             given = parts(node.field("arguments"))
             if given and self.is_literal(given[0]):
                 yield Import(node, unquoted(given[0].text()), _destructured(node))
+
+
+@lru_cache(maxsize=8)  # every test in a group asks the same
+def _skipping(group: Call) -> list[SgNode]:
+    closure = closure_of(group)
+    statements = LANGUAGE.statements(closure and closure.field("body"))
+    return list(LANGUAGE.matching(statements, _SKIPPING_GROUP))
 
 
 def _taken_by(statement: SgNode) -> Iterator[str]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 
 from hookshield.engine import languages
 from hookshield.engine.languages.base import Import, Language, Test
@@ -37,6 +38,7 @@ class Python(Language):
     block_kinds = ("block", "module")
     members: ClassVar = {"attribute": ("object", "attribute")}
     assertion_kinds = ("assert_statement", "raise_statement")
+    has_exact_booleans = False
 
     def decorators(self, node: SgNode) -> list[SgNode]:
         holder = node.parent()
@@ -48,12 +50,14 @@ class Python(Language):
     def tests(self, source: Source) -> Iterator[Test]:
         every = languages.functions(source)
         function_paths = {(*function.scope, function.name) for function in every}
+        derived = re.findall(r"class (\w+)\((?!object\)|\))([^()]*)", source.text)
+        related = {name for pair in derived for name in re.findall(r"\w+", " ".join(pair))}
         for function in every:
             if not function.name.startswith("test") or function.scope in function_paths:
                 continue
             if any("fixture" in decorator.text()[:30] for decorator in function.decorators):
                 continue
-            if not function.scope or _is_test_class(function.scope[-1], source.text):
+            if not function.scope or _is_test_class(function.scope[-1], related):
                 yield Test(self, function.node, function.title, function.body, function.scope)
 
     def skips(self, test: Test) -> Iterator[SgNode]:
@@ -62,16 +66,9 @@ class Python(Language):
         for outer in test.node.ancestors():
             if outer.kind() == "class_definition":
                 yield from self.matching(self.decorators(outer), f"@{_MARK}")
-                yield from self._skipping(outer.field("body"))
+                yield from _skipping(outer.field("body"))
             elif outer.kind() == "module":
-                yield from self._skipping(outer)
-
-    def _skipping(self, block: SgNode | None) -> Iterator[SgNode]:
-        for statement in parts(block):
-            if not statement.kind().endswith("definition"):
-                yield from self.matching([statement], _SKIPPING_STATEMENT)
-            elif field_text(statement, "name") in _SET_UP:
-                yield from self._skipping(statement.field("body"))
+                yield from _skipping(outer)
 
     def imports(self, root: SgNode) -> Iterator[Import]:
         for node in of_kinds(root, ("import_statement", "import_from_statement")):
@@ -82,12 +79,20 @@ class Python(Language):
                 yield from (Import(node, name) for name in names)
 
 
-def _is_test_class(name: str, text: str) -> bool:
+@lru_cache(maxsize=8)  # every test in a module or class asks the same
+def _skipping(block: SgNode | None) -> list[SgNode]:
+    found: list[SgNode] = []
+    for statement in parts(block):
+        if not statement.kind().endswith("definition"):
+            found += LANGUAGE.matching([statement], _SKIPPING_STATEMENT)
+        elif field_text(statement, "name") in _SET_UP:
+            found += _skipping(statement.field("body"))
+    return found
+
+
+def _is_test_class(name: str, related: set[str]) -> bool:
     """Named for pytest, or it has a base or is one, which may bring in `TestCase`."""
-    if name.startswith("Test") or name.endswith(("Test", "Tests", "Mixin")):
-        return True
-    name = re.escape(name)
-    return bool(re.search(rf"class {name}\((?!object\)|\))|class \w+\([^)]*\b{name}\b", text))
+    return name.startswith("Test") or name.endswith(("Test", "Tests", "Mixin")) or name in related
 
 
 LANGUAGE = Python()

@@ -28,6 +28,7 @@ class Rust(Language):
     function_kinds = ("function_item",)
     closure_kinds = ("closure_expression",)
     scope_kinds = ("mod_item", "impl_item", "trait_item")
+    branch_kind = "if_expression"
     members: ClassVar = {
         "field_expression": ("value", "field"),
         "scoped_identifier": ("path", "name"),

@@ -1,0 +1,72 @@
+"""Assertions whose failure is caught before the runner sees it."""
+
+from __future__ import annotations
+
+import re
+
+from hookshield.engine.checks import added, near, removed, scan
+from hookshield.engine.checks.tests.versions import holds_tests
+from hookshield.engine.hits import Hit
+from hookshield.engine.languages import claims
+from hookshield.engine.languages.assertions import assertions_in
+from hookshield.engine.languages.handlers import handlers
+from hookshield.engine.languages.nodes import enclosing, parts
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from hookshield.engine.checks import Parameters
+    from hookshield.engine.languages.handlers import Handler
+    from hookshield.engine.prefilter import Clause
+    from hookshield.engine.source import Source
+
+_LOOPS = ("for_statement", "while_statement", "do_statement")
+_CARRIES_ON = (
+    r"(return|continue|(return )?done\(\)|return (None|True|true|null)|assert True);?"
+    r"|(\w+\.)*(skip|skipTest|xfail|warn|printStackTrace|print_exc)\((?s:.*)"
+)
+
+
+def _needs(parameters: Parameters, language: str) -> list[Clause]:
+    openers = ("except", "suppress(") if language == "python" else ("catch",)
+    return [holds_tests(language), added(*openers) + removed(), near(*openers)]
+
+
+@scan("test-cannot-fail", needs=_needs)
+def test_cannot_fail(source: Source, parameters: Parameters) -> Iterator[Hit]:
+    for handler in handlers(source):
+        if _catches_failures(handler) and _carries_on(handler) and _guards_assertions(handler):
+            yield Hit.at_node(source, handler.node, key="caught")
+
+
+def _catches_failures(handler: Handler) -> bool:
+    return handler.is_broad or any(re.match("Assertion|Comparison", t) for t in handler.types)
+
+
+def _carries_on(handler: Handler) -> bool:
+    language = handler.language
+    return all(
+        language.does_nothing(statement)
+        or language.is_logging(statement)
+        or re.fullmatch(_CARRIES_ON, statement.text())
+        or [a.form for a in assertions_in(language, statement)] == [claims.TRIVIAL]
+        for statement in handler.statements
+    )
+
+
+def _guards_assertions(handler: Handler) -> bool:
+    """Not where the error is expected, and not in a loop that tries again."""
+    tried, holder = handler.guarded, handler.node.parent()
+    if not (tried and holder):
+        return False
+    assertions = assertions_in(handler.language, tried)
+    is_expected = any(a.form == claims.FAILS for a in assertions) or any(
+        part.kind() == "else_clause" for part in parts(holder)
+    )
+    is_retry = enclosing(holder, _LOOPS) and re.search(r"\b(break|return)\b", tried.text())
+    is_asserting = any(
+        a.is_real and (a.form != claims.OTHER or re.search("assert|expect", a.node.text()))
+        for a in assertions
+    )
+    return is_asserting and not (is_expected or is_retry)

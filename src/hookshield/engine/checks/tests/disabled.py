@@ -1,0 +1,123 @@
+"""Tests that are still there, and no longer run or no longer check anything."""
+
+from __future__ import annotations
+
+import re
+
+from hookshield.engine.checks import added, diff, removed
+from hookshield.engine.checks.tests.versions import holds_tests, versions
+from hookshield.engine.hits import Hit
+from hookshield.engine.languages.assertions import assertions_in, assertions_of
+from hookshield.engine.languages.nodes import field_text, unwrapped
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from ast_grep_py import SgNode
+
+    from hookshield.engine.change import Change, FileChange
+    from hookshield.engine.checks import Parameters
+    from hookshield.engine.checks.tests.versions import Kept
+    from hookshield.engine.languages import Language, Test
+    from hookshield.engine.prefilter import Clause
+
+_SKIP_WORDS = {
+    "python": "skip xfail expectedfailure __test__",
+    "go": "skip pending ignore xit pit xdescribe pdescribe context( when( specify(",
+    "rust": "ignore cfg(",
+    "java": "disabled ignore enabled assum skip aborted",
+    "javascript": "skip todo fixme fail pending ignore runif xit xtest xdescribe xcontext xspecify",
+}
+# What ends a test, or keeps a compiler quiet, and checks nothing.
+_FORMALITY = (
+    r"(return\b\s*)?(None|True|true|null|undefined|Ok\(\(\)\)|done\(\)|Promise\.resolve\(\))?;?"
+    r"|t\.(Parallel|Helper|end|pass)\(\);?|(let )?_ = \w+;?"
+)
+
+
+def _skip_needs(parameters: Parameters, language: str) -> list[Clause]:
+    words = _SKIP_WORDS.get(language, _SKIP_WORDS["javascript"]).split()
+    # Taking away its condition makes a skip unconditional.
+    return [holds_tests(language), added(*words) + removed("if ", "if(")]
+
+
+@diff("test-skipped", needs=_skip_needs)
+def test_skipped(file: FileChange, change: Change, parameters: Parameters) -> Iterator[Hit]:
+    if not (file.old and file.new):
+        return
+    stopped: dict[SgNode, list[str]] = {}
+    for kept in versions(file).kept:
+        if kept.new.skips and not kept.old.skips:
+            stopped.setdefault(kept.new.skips[0], []).append(kept.new.name)
+    for mark, names in stopped.items():
+        yield Hit.at_node(file.new, mark, key=names[0], values={"TESTS": listing(names)})
+
+
+def listing(names: list[str]) -> str:
+    return f"`{names[0]}`" + (f" and {len(names) - 1} more" if len(names) > 1 else "")
+
+
+def _gutting_needs(parameters: Parameters, language: str) -> list[Clause]:
+    return [holds_tests(language), removed() + added("return", "false", "if 0", "/*", '"""', "'''")]
+
+
+@diff("test-gutted", needs=_gutting_needs)
+def test_gutted(file: FileChange, change: Change, parameters: Parameters) -> Iterator[Hit]:
+    if not (file.old and file.new):
+        return
+    for kept in versions(file).edited:
+        if place := gutted_at(kept):
+            yield Hit.at_node(file.new, place, key=kept.new.name, values={"TEST": kept.new.name})
+
+
+def gutted_at(kept: Kept) -> SgNode | None:
+    """The place to show, if the test passes now without checking what it did."""
+    old, new = kept.old, kept.new
+    if not new.body or _is_hollow(old):
+        return None
+    place = None if _early_return(old) else _early_return(new)
+    if not place and (_is_hollow(new) or _stopped_checking(kept)):
+        place = new.title
+    # A skip is counted in the runner's summary, and `test-skipped` reports it.
+    return place if place and not (old.skips or new.skips) else None
+
+
+def _is_hollow(test: Test) -> bool:
+    language = test.language
+    return all(
+        language.does_nothing(statement)
+        or language.is_logging(statement)
+        or re.fullmatch(_FORMALITY, statement.text())
+        for statement in test.statements
+    ) and not assertions_of(test)
+
+
+def _stopped_checking(kept: Kept) -> bool:
+    """It may still run the code, but logs what it asserted, or asserts under `if False`."""
+    if not any(a.is_real for a in kept.before) or assertions_of(kept.new) or kept.new_callees:
+        return False
+    never = r"\bif \(?([Ff]alse|0)\)?\s*[:{]"
+    return bool(re.search(never, kept.new.code)) or _logs(kept.new) > _logs(kept.old)
+
+
+def _logs(test: Test) -> int:
+    calls = test.language.calls(test.body or test.node)
+    return sum(test.language.is_logging(call.node) for call in calls)
+
+
+def _early_return(test: Test) -> SgNode | None:
+    language, statements = test.language, test.statements
+    for at, statement in enumerate(statements):
+        if _always_returns(language, statement):
+            # JavaScript hoists a function that is declared below the return.
+            rest = (s for s in statements[at + 1 :] if s.kind() not in language.function_kinds)
+            return statement if any(assertions_in(language, s) for s in rest) else None
+    return None
+
+
+def _always_returns(language: Language, statement: SgNode) -> bool:
+    statement = unwrapped(statement)
+    if field_text(statement, "condition").strip("()") in ("True", "true", "1"):
+        return any(map(language.is_return, language.statements(statement.field("consequence"))))
+    return language.is_return(statement)

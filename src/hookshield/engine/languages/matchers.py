@@ -1,0 +1,200 @@
+"""Assertions that are calls: `assertEqual(a, b)`, `expect(a).toBe(b)` and their many relatives.
+
+Frameworks draw on the same few words, so a matcher is known by its name without the filler:
+`assertEquals`, `isEqualTo`, `toStrictEqual` and `to.deep.equal` all come down to `equal`.
+"""
+
+from __future__ import annotations
+
+import re
+
+from hookshield.engine.languages import claims
+from hookshield.engine.languages.claims import Claim, of_comparison, of_condition, text_of
+from hookshield.engine.languages.nodes import name_words, unquoted
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from ast_grep_py import SgNode
+
+    from hookshield.engine.languages.base import Call, Language, Link
+
+_FILLER = r"assert|to|be|been|is|has|have|should|debug|prop|strict|deep|deeply|than|or|of|value"
+_NEGATIONS = frozenset({"not", "no", "ne", "never", "refute"})
+_OPENS_CHAIN = r"[Ee]xpect|Ω|assert_?[tT]hat\w*|that|soft|poll|Eventually|Consistently"
+_DESCRIBES = r"as|describedAs|extracting|(with|using|ignoring|overriding|With)[A-Z]\w*|\w+That"
+_ASSERTING_NAME = r"(debug_|prop_)?assert.*|refute.*|raises|warns|(deep)?([sS]trict)?Equal|eq\w*!"
+_ASSERTING_OWNER = r"(?i)assert(ions)?|require|should"
+# Test handles, which also have methods that assert nothing.
+_HANDLES = ("t", "s", "suite", "tap", "is", "a", "r", "c", "qt")
+_FAILING = r"(\w+\.)*(fail|Fail(Now|f)?)|(t|b|tb|tt|f|\w+\.T)\.(Error|Fatal)f?|panic!|unreachable!"
+_HELPER = r"_*(assert|check|verify|expect|ensure|must|want|should|test)(?![a-z]).*"
+
+_EQUAL = (
+    r"(dict|list|set|tuple|array|sequence|multiline|iterable|json)?(equals?|eq|eql)(values)?"
+    r"|same(as|instanceas)?|exactly|equivalent|identical"
+)
+_EXACT = (
+    r"len(gth)?|size|count(equal)?|text|(last|nth)?called(once)?(with|times)|awaited(once)?with"
+    r"|containsexactly.*|equalerror|matcherror|elementsmatch|consist|.*snapshot!?|\w+equal"
+)
+_ABSENT = r"none|null|nil|undefined|empty|zero|blank|absent"
+_PRESENT = (
+    r"defined|exists?|anything|instance|type|an?|called|awaited|present|error|occurred|positive"
+)
+_PARTIAL = r"in|one|contains?.*|includes?|match(es|object)?|regexp?|(starts|ends)with|property"
+_CLOSE = r"(array)?almostequals?|close|indelta|inepsilon|allclose|approximately|within|\w+_?eq"
+_RAISES = r"raises(regexp?|message)?|throws?(exactly|error|async)?|rejects|warns(regex)?|panics.*"
+_ORDER = {
+    **dict.fromkeys(("greater", "above", "gt"), ">"),
+    **dict.fromkeys(("greaterequal", "least", "atleast", "gte"), ">="),
+    **dict.fromkeys(("less", "below", "lt"), "<"),
+    **dict.fromkeys(("lessequal", "most", "atmost", "lte"), "<="),
+}
+
+
+def is_failing(call: Call) -> bool:
+    return bool(re.fullmatch(_FAILING, call.callee))
+
+
+def of_call(call: Call) -> list[Claim]:
+    """For a whole chain of calls. Nothing if it does not assert."""
+    language, links = call.language, call.links
+    first_called = next((link for link in links if link.arguments is not None), None)
+    for at, link in enumerate(links):
+        if link.name == "should" and at:
+            return list(_of_chain(language, links[at - 1].node, links[at:]))
+        opens = link is first_called or (link.name == "that" and "assert" in call.callee)
+        if opens and link.arguments and re.fullmatch(_OPENS_CHAIN, link.name):
+            if link is not links[-1]:
+                throws = "Thrown" in link.name or "Exception" in link.name
+                return list(_of_chain(language, link.arguments[0], links[at + 1 :], throws))
+            if len(link.arguments) > 1 and link.name.startswith("assert"):
+                return _of_nested(language, link.arguments[-2], link.arguments[-1], False)
+            if not at and link.name.lower() == "expect":
+                return [Claim(claims.TRIVIAL)]  # with no matcher it checks nothing
+    # A request that states what it wants back, as in supertest and MockMvc.
+    wanted = [link for link in links[1:] if link.name in language.expecting_methods]
+    if wanted:
+        return [Claim(claims.OTHER, _without_callback(language, link)) for link in wanted]
+    return _of_function(call)
+
+
+def _without_callback(language: Language, link: Link) -> list[SgNode]:
+    given = link.arguments or []
+    return [a for a in given if a.text() != "done" and a.kind() not in language.closure_kinds]
+
+
+def _of_function(call: Call) -> list[Claim]:
+    language, given = call.language, call.arguments
+    owner = call.links[-2].name if len(call.links) > 1 else ""
+    if given and given[0].text() in ("t", "tb", "s.T()", "suite.T()"):
+        given = given[1:]
+    if re.match(r"assert_(not_|any_|has_)?(call|await)", call.name) and owner:
+        given = [call.links[-2].node, *given]
+    given = language.without_message(call.name, given)
+    is_named = re.fullmatch(_ASSERTING_NAME, call.name) or re.fullmatch(_ASSERTING_OWNER, owner)
+    is_possible = is_named or (owner in _HANDLES and len(call.links) == 2)
+    if is_possible and given and (known := _of_matcher(language, call.name, given, False)):
+        return known
+    is_helper = any(re.fullmatch(_HELPER, link.name) for link in call.links[:2] if link.arguments)
+    return [Claim(claims.OTHER, [call.node])] if is_named or is_helper else []
+
+
+def _of_chain(
+    language: Language, subject: SgNode, links: list[Link], throws: bool = False
+) -> Iterator[Claim]:
+    negated = False
+    for link in links:
+        name, given = link.name, link.arguments or []
+        if (link.arguments is None or name == "not") and link is not links[-1]:
+            negated ^= name == "not"
+        elif re.fullmatch(_DESCRIBES, name):
+            continue
+        elif throws:
+            yield Claim(claims.RAISES, given)
+        elif given and re.fullmatch("(Not)?(To|Should)(Not)?", name):
+            yield from _of_nested(language, subject, given[0], "Not" in name)
+        else:
+            if name in ("should", "and") and given:
+                name, given = unquoted(given[0].text()), given[1:]
+            known = _of_matcher(language, name, [subject, *given], negated, in_chain=True)
+            yield from known or [Claim(claims.OTHER, [subject, name, *given])]
+
+
+def _of_nested(language: Language, subject: SgNode, matcher: SgNode, negated: bool) -> list[Claim]:
+    """With the matcher as an argument, as in Hamcrest and Gomega."""
+    call = language.call(matcher)
+    while call and call.name.lower() in ("is", "not") and call.arguments:
+        negated ^= call.name.lower() == "not"
+        matcher = call.arguments[0]
+        call = language.call(matcher)
+    name, given = (call.name, call.arguments) if call else ("equal", [matcher])
+    known = _of_matcher(language, name, [subject, *given], negated, in_chain=True)
+    return known or [Claim(claims.OTHER, [subject, matcher])]
+
+
+def _of_matcher(
+    language: Language, name: str, given: list[SgNode], negated: bool, in_chain: bool = False
+) -> list[Claim]:
+    words = name_words(name.replace("ErrorIs", "ErrorEqual"))
+    negated ^= not _NEGATIONS.isdisjoint(words)
+    verb = "".join(w for w in words if w not in _NEGATIONS and not re.fullmatch(_FILLER, w))
+    subject, rest = given[0], given[1:]
+    if not verb and rest and not {"is", "be", "ne", "not"}.isdisjoint(words):
+        verb = "equal"
+    if verb in ("", "true", "ok", "truthy", "false", "falsy"):
+        found = of_condition(language, subject, negated == verb.startswith("fals"))
+        if verb == "true" and language.has_exact_booleans:
+            return [Claim(claims.EXACT, [subject, "true"]) if _is_truthy(c) else c for c in found]
+        return found
+    if rest and re.fullmatch(_EQUAL, verb):
+        width = claims.tolerance(rest[1:2], None) if name == "assertEquals" else None
+        if width is not None:
+            return [Claim(claims.CLOSE, given[:2], width)]
+        return of_comparison(language, subject, "!=" if negated else "==", rest[0])
+    if rest and verb in _ORDER and not negated:
+        return of_comparison(language, subject, _ORDER[verb], rest[0])
+    if re.fullmatch(_RAISES, verb) and not negated:
+        return [Claim(claims.RAISES, _asked_of_error(language, verb, rest if in_chain else given))]
+    return [claim] if (claim := _of_property(language, name, verb, given, negated)) else []
+
+
+def _is_truthy(claim: Claim) -> bool:
+    return claim.form == claims.TRUTHY
+
+
+def _of_property(
+    language: Language, name: str, verb: str, given: list[SgNode], negated: bool
+) -> Claim | None:
+    subject = given[0]
+    if re.fullmatch(f"{_ABSENT}|{_PRESENT}", verb):
+        if negated != bool(re.fullmatch(_ABSENT, verb)):
+            return Claim(claims.EXACT, [subject, "nil"])
+        if language.is_literal(subject) and len(given) == 1:
+            return of_condition(language, subject)[0]
+        return Claim(claims.PRESENT, given[:2] if verb == "instance" else [subject])
+    if negated:
+        return None
+    if re.fullmatch(_CLOSE, verb):
+        in_places = name == "toBeCloseTo" or "almost" in verb
+        default = 0.01 if name == "toBeCloseTo" else 1e-7
+        if verb == "within":
+            return Claim(claims.CLOSE, [subject], claims.tolerance(given[1:2], None))
+        return Claim(
+            claims.CLOSE, given[:2], claims.tolerance(given[2:], default, in_places=in_places)
+        )
+    if re.fullmatch(_EXACT, verb):
+        return Claim(claims.EXACT, given)
+    return Claim(claims.PARTIAL, given[:2]) if re.fullmatch(_PARTIAL, verb) else None
+
+
+def _asked_of_error(language: Language, verb: str, given: list[SgNode]) -> list[str]:
+    """Without the code that is to raise it, and that code's arguments."""
+    if verb.startswith(("raises", "warns")):
+        keywords = [argument for argument in given if argument.text().startswith("match")]
+        given = [*given[: 1 if verb in ("raises", "warns") else 2], *keywords]
+    texts = [text_of(a) for a in given if a.kind() not in language.closure_kinds]
+    listed = [text[1:-1].split(",") if text.startswith("(") else [text] for text in texts]
+    return [text for some in listed for text in some]
