@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(abspath $(VENV))/bin
 
-.PHONY: test lint demo
+.PHONY: test lint demo library
 
 test: $(VENV)/.has-test
 	$(BIN)/pytest -n auto -q
@@ -15,6 +15,9 @@ lint: $(VENV)/.has-lint
 
 demo: $(VENV)/.has-package
 	@PATH="$(BIN):$$PATH" sh docs/demo.sh
+
+library: $(VENV)/.has-package
+	$(BIN)/python docs/library.py > docs/library.md
 
 $(VENV)/.has-package: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
