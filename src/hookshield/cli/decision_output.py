@@ -15,7 +15,8 @@ from hookshield.correction.lessons import PREFERENCES
 from hookshield.fleet.policy import Pending
 
 
-def _day(context: click.Context, parameter: click.Parameter, typed: str) -> str:
+def future_day(typed: str) -> str:
+    typed = typed.strip()
     try:
         day = date.fromisoformat(typed) if typed else None
     except ValueError:
@@ -27,7 +28,11 @@ def _day(context: click.Context, parameter: click.Parameter, typed: str) -> str:
 
 key_option = click.option("--key", metavar="FILE", help="Sign with this ssh key.")
 revisit_option = click.option(
-    "--revisit", default="", metavar="YYYY-MM-DD", callback=_day, help="When to look at it again."
+    "--revisit",
+    default="",
+    metavar="YYYY-MM-DD",
+    callback=lambda _context, _option, typed: future_day(typed),
+    help="When to look at it again.",
 )
 
 

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 import click
+from rich.cells import cell_len, chop_cells, set_cell_size
 
 from hookshield.correction import packet
 from hookshield.correction.drafting import Outcome
@@ -19,35 +20,49 @@ from hookshield.engine.render import printable
 
 _GUTTER = 11
 _COLOURS = {"warning": "yellow", "place": "cyan", "removed": "red", "added": "green"}
-_LONGEST_SECTION = 16
+_LONGEST_SECTION = 12
 
 
 def layout(sections: Sequence[Section], width: int, height: int | None = None) -> list[str]:
-    """Rows with each label in the margin. To fit `height`, the longest sections give way first."""
-    rows = [_wrapped(section.lines, width - _GUTTER) for section in sections]
-    shown = [len(each) for each in rows]
-    floors = [min(len(each), s.least + 1) for each, s in zip(rows, sections, strict=True)]
-    while height is not None and sum(shown) > height and shown != floors:
-        longest = max(range(len(shown)), key=lambda n: shown[n] - floors[n])
-        shown[longest] -= 1
+    """Rows with each label in the margin. With no `height`, nothing is cut."""
+    rows = [_wrapped(section.lines, width - _GUTTER, height is None) for section in sections]
+    shown = _shares(sections, [len(each) for each in rows], height)
     output = []
     for section, lines, room in zip(sections, rows, shown, strict=True):
-        if room < len(lines):
-            lines = [*lines[: room - 1], Line(f"... {len(lines) - room + 1} more lines", "more")]
-        for number, (text, style) in enumerate(lines):
+        for number, (text, style) in enumerate(lines[:room]):
+            more = f" [+{len(lines) - room}]" if number + 1 == room < len(lines) else ""
             label = click.style(("" if number else section.label).ljust(_GUTTER), bold=True)
-            output.append(label + click.style(text, _COLOURS.get(style), dim=style == "more"))
+            text = click.style(cut(text, width - _GUTTER - len(more)), _COLOURS.get(style))
+            output.append(label + text + (more and click.style(more, dim=True)))
     return output
 
 
-def _wrapped(lines: Iterable[Line], width: int) -> list[Line]:
-    rows, wrapper = [], textwrap.TextWrapper(width, break_on_hyphens=False, break_long_words=False)
+def _shares(sections: Sequence[Section], sizes: list[int], height: int | None) -> list[int]:
+    """The longest give way first: to their `least`, and on a small screen to a line or two."""
+    shown = list(sizes)
+    for floor in (_LONGEST_SECTION, 3, 2, 1):
+        spare = {n: min(section.least, floor) for n, section in enumerate(sections)}
+        while height is not None and sum(shown) > height:
+            longest = max(spare, key=lambda n: (shown[n] - spare[n], -sections[n].least))
+            if shown[longest] <= spare[longest]:
+                break
+            shown[longest] -= 1
+    return shown
+
+
+def cut(text: str, width: int) -> str:
+    return text if cell_len(text) <= width else set_cell_size(text, width - 3) + "..."
+
+
+def _wrapped(lines: Iterable[Line], width: int, fold_code: bool) -> list[Line]:
+    rows, wrapper = [], textwrap.TextWrapper(width, break_on_hyphens=False)
     for text, style in lines:
         if style in packet.PROSE:
             parts = wrapper.wrap(printable(" ".join(text.split())))
         else:
-            text = printable(text.expandtabs(4))
-            parts = [text if len(text) <= width else text[: width - 3] + "..."]
+            parts = [printable(text.expandtabs(4))]
+        if fold_code or style in packet.PROSE:
+            parts = [piece for part in parts for piece in chop_cells(part, width) or [""]]
         rows += [Line(part, style) for part in parts]
     return rows
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator
+from datetime import date, timedelta
 from typing import Any, NamedTuple
 
 from hookshield import documents
@@ -23,6 +24,8 @@ from hookshield.fleet.policy import Pending
 from hookshield.git import Git
 from hookshield.ledger.events import record
 from hookshield.workspace import Workspace
+
+REVISIT_DAYS = 180
 
 
 class Ruling(NamedTuple):
@@ -54,7 +57,8 @@ def approve(home: Home, item: Draft | Pending, ruling: Ruling) -> list[Decision]
         return [_approve_in_place(home, item, ruling)]
     person.refuse_agents(f"approve {item.id}")
     writes = list(_writes(home, item))
-    grounds = _grounds(item, ruling)
+    grounds = _grounds(home, item, ruling)
+    grounds = grounds._replace(why=grounds.why or _case_for(item), revisit=_revisit(ruling))
     decisions: list[Decision] = []
     for subject in [each.subject for each in writes] or [_proposal(item)]:
         done = home.decisions.approval(subject)
@@ -78,7 +82,7 @@ def reject(home: Home, item: Draft | Pending, ruling: Ruling) -> Decision:
         return home.decisions.reject(item.subject, grounds)
     own = item.kind in ("shield", "lesson")
     subject = Subject(item.kind, item.id, digest(item.text)) if own else _proposal(item)
-    decision = home.decisions.reject(subject, _grounds(item, ruling))
+    decision = home.decisions.reject(subject, _grounds(home, item, ruling))
     _close(home, item, "reject")
     return decision
 
@@ -129,7 +133,8 @@ def _writes(home: Home, draft: Draft) -> Iterator[_Write]:
         return
     own = home.shields().get(draft.id)
     now = editing.written(own) if own else ""
-    if now and draft.packet and digest(now) not in (draft.packet.get("base"), digest(draft.text)):
+    expected = (draft.packet.get("base"), digest(draft.text))
+    if now and "uid" in draft.packet and digest(now) not in expected:
         raise ShieldError(
             f"{home.name_of(path)} has changed since {draft.id} was drafted, and would be replaced",
             hint="reject this draft, and draft again",
@@ -162,7 +167,19 @@ def _proposal(draft: Draft) -> Subject:
     return Subject("proposal", draft.id, digest(draft.text))
 
 
-def _grounds(draft: Draft, ruling: Ruling) -> Grounds:
+def _case_for(draft: Draft) -> str:
+    """The reason on record when the reviewer adds none of their own."""
+    reasons = draft.packet.get("reasons", [])
+    if draft.kind == "shield":
+        return mask(draft.shield.why or draft.shield.message)
+    return " ".join(reasons or [cause["text"] for cause in draft.packet.get("causes", ())])
+
+
+def _revisit(ruling: Ruling) -> str:
+    return ruling.revisit or (date.today() + timedelta(REVISIT_DAYS)).isoformat()
+
+
+def _grounds(home: Home, draft: Draft, ruling: Ruling) -> Grounds:
     """Members receive the record with the shield, so it names the incident but quotes no code."""
     packet = draft.packet
     incident = packet.get("incident", {})
@@ -180,7 +197,7 @@ def _grounds(draft: Draft, ruling: Ruling) -> Grounds:
     passed_over = [f"{words}: ranked lower" for words in packet.get("alternatives", ())]
     return Grounds(
         mask(ruling.why),
-        packet.get("drafter", ""),
+        packet.get("drafter") or _last_editor(home, home.name_of(draft.path)),
         (*passed_over, *packet.get("rejected_candidates", ())),
         ruling.revisit,
         {name: value for name, value in details.items() if value},
@@ -199,7 +216,7 @@ def _approve_in_place(home: Home, item: Pending, ruling: Ruling) -> Decision:
     if subject.kind == "reviewers":
         return decisions.approve_reviewers(why, **how)
     name = home.name_of(item.path)
-    grounds = Grounds(why, _last_editor(home, name), revisit=ruling.revisit)
+    grounds = Grounds(why, _last_editor(home, name), revisit=_revisit(ruling))
     if not os.path.exists(item.path):
         decision = decisions.retire(subject, grounds, **how)
     else:

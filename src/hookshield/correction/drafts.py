@@ -20,6 +20,7 @@ from hookshield.errors import ShieldError
 Kind = Literal["shield", "lesson", "class", "review"]
 
 DETECTOR_KEYS = ("rule", "constraints", "utils", "regex", "variants", "check", "with")
+SCOPE_KEYS = ("language", "when", "files", "ignores", "tests", "tags", "everywhere")
 _ID = re.compile(r"[A-Za-z0-9]([A-Za-z0-9._-]{0,98}[A-Za-z0-9_])?")
 _RESERVED_IDS = ("settings", "reviewers", "plan", "commit")
 
@@ -70,6 +71,7 @@ class Stop(TypedDict):
 
 class Trial(TypedDict):
     at: str
+    reach: str  # of the shield that was tried
     repos: int
     hit_count: int
     hits: list[Place]
@@ -88,7 +90,7 @@ class Packet(TypedDict, total=False):
     was: str  # the text of what it replaces
     class_was: str
     proposed: str  # a class, or `review`
-    signature: str  # of the rule that `words` and `trial` are about
+    signature: str  # of the rule that `words` are about
     found: str  # the signature of the rule before any merging or editing
     aliases: list[str]  # signatures of the findings that it stands for
     words: str
@@ -148,6 +150,11 @@ def signature(subject: dict[str, Any] | str) -> str:
         return digest(" ".join(re.findall(r"\w+", subject.casefold())))
     detector = {key: subject[key] for key in DETECTOR_KEYS if subject.get(key)}
     return digest(json.dumps(detector, sort_keys=True))
+
+
+def reach(definition: dict[str, Any]) -> str:
+    """The same for shields that fire in the same places."""
+    return digest(json.dumps([signature(definition), *map(definition.get, SCOPE_KEYS)]))
 
 
 def is_id(name: str) -> bool:

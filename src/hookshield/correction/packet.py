@@ -10,7 +10,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from hookshield import documents
-from hookshield.correction.drafts import Draft, Packet, Place, Trial
+from hookshield.correction.drafts import Draft, Packet, Place, Trial, reach
 from hookshield.correction.trial import recommend
 from hookshield.engine.render import count
 from hookshield.engine.secrets import mask
@@ -50,11 +50,13 @@ def title(draft: Draft) -> str:
 
 
 def is_tried(draft: Draft) -> bool:
-    """Whether the packet's words and trial are about the rule as it stands."""
-    return "trial" in draft.packet and draft.packet.get("signature") == draft.signature
+    """Whether the packet's trial is of the rule and scope as they stand."""
+    trial = draft.packet.get("trial")
+    return trial is not None and trial["reach"] == reach(draft.shield.definition)
 
 
-def sections(draft: Draft) -> list[Section]:
+def sections(draft: Draft, whole: bool = False) -> list[Section]:
+    """`whole` adds the text that would be approved, and the rules that were passed over."""
     packet = draft.packet
     found = [
         Section("Incident", list(_incident(packet)), 3),
@@ -66,13 +68,21 @@ def sections(draft: Draft) -> list[Section]:
         found.append(Section("No shield", reasons))
     else:
         found += [Section("Reasons", reasons, 4), *_shield(draft), *_trial(draft)]
-    notes = [*packet.get("notes", ()), *(packet["trial"]["notes"] if "trial" in packet else ())]
+    notes = [*packet.get("notes", ()), *(packet["trial"]["notes"] if is_tried(draft) else ())]
     found.append(Section("Note", [Line(note, "warning") for note in notes]))
+    if whole:
+        found.append(Section("Passed", [Line(words) for words in _passed_over(packet)]))
+        found.append(Section("File", _code(draft.text, "code", limit=len(draft.text))))
     return [
         section._replace(lines=[line._replace(text=mask(line.text)) for line in section.lines])
         for section in found
         if section.lines
     ]
+
+
+def _passed_over(packet: Packet) -> list[str]:
+    others = [*packet.get("alternatives", ()), *packet.get("rejected_candidates", ())]
+    return [mask(words) for words in others]
 
 
 def _incident(packet: Packet) -> Iterator[Line]:
@@ -111,7 +121,7 @@ def _shield(draft: Draft) -> Iterator[Section]:
         sides = (_yaml(each, ("language", *_RULE_KEYS, *_SCOPE_KEYS)) for each in (was, definition))
         yield Section("Change", diff_lines(*sides), 6)
     else:
-        yield Section("YAML", _code(rule, "code"), 4)
+        yield Section("YAML", _code(rule, "code", limit=len(rule)), 4)
     said = (definition["message"], definition.get("fix", ""))
     yield Section("It says", [Line(" ".join(" ".join(said).split()))])
     for kind in ("bad", "good"):
@@ -142,8 +152,8 @@ def _example(example: object) -> list[Line]:
 
 def _trial(draft: Draft) -> Iterator[Section]:
     if not is_tried(draft):
-        problem = "its rule was edited since it was tried" if draft.packet else "it was not tried"
-        yield Section("Trial", [Line(f"None: {problem}.", "warning")])
+        problem = "was edited after its trial" if "trial" in draft.packet else "has not been tried"
+        yield Section("Trial", [Line(f"It {problem}. `shield review` tries it.", "warning")])
         return
     trial = draft.packet["trial"]
     if trial["repos"]:
@@ -154,12 +164,15 @@ def _trial(draft: Draft) -> Iterator[Section]:
 
 
 def _hits(trial: Trial) -> Iterator[Line]:
-    repos = "1 repository" if trial["repos"] == 1 else f"{trial['repos']:,} repositories"
+    searched = f"{count(trial['repos'], 'repository')} searched on {trial['at'][:10]}"
     places = f"in {count(trial['hit_count'], 'place')}" if trial["hit_count"] else "nowhere"
-    yield Line(f"It fires {places} ({repos} searched).")
+    yield Line(f"It fires {places} ({searched}).")
     for number, hit in enumerate(trial["hits"], 1):
         code = " ".join(hit["code"].split())
         yield Line(f"{number:>2} {place_of(hit, trial)}  {code}", "code")
+    if trial["hit_count"] > len(trial["hits"]):
+        command = "shield fleet scan" if trial["repos"] > 1 else "shield check ."
+        yield Line(f"For the rest, run `{command} --shield FILE` with the draft's file.")
 
 
 def place_of(hit: Place, trial: Trial) -> str:
@@ -177,18 +190,21 @@ def _history(trial: Trial) -> Iterator[Line]:
 
 
 def markdown(draft: Draft) -> str:
+    others = [Line(words) for words in _passed_over(draft.packet)]
+    body = as_markdown(title(draft), [*sections(draft), Section("Passed over", others)])
+    return (
+        f"{body}\nNothing is enforced until a reviewer runs `shield approve {draft.id}`, "
+        "and merging this does not approve it.\n"
+    )
+
+
+def as_markdown(heading: str, found: list[Section]) -> str:
     """For a pull request. Nothing that a user or a model wrote can become markup or a mention."""
-    parts = [f"## {_escaped(title(draft))}"]
-    for label, lines, _ in sections(draft):
+    parts = [f"## {_escaped(heading)}"]
+    for label, lines, _ in (section for section in found if section.lines):
         if len(lines) > _MARKDOWN_HITS and label in ("Today", "History"):
             lines = [*lines[:_MARKDOWN_HITS], Line(f"And {len(lines) - _MARKDOWN_HITS} more.")]
         parts += [f"### {label}", *_blocks(lines, "yaml" if label == "YAML" else "")]
-    if others := draft.packet.get("alternatives", []) + draft.packet.get("rejected_candidates", []):
-        parts += ["### Passed over", "\n".join(f"- {_escaped(each)}" for each in others)]
-    parts.append(
-        f"Nothing is enforced until a reviewer runs `shield approve {draft.id}`, "
-        "and merging this does not approve it."
-    )
     return "\n\n".join(parts) + "\n"
 
 

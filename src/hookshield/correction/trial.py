@@ -9,7 +9,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from hookshield.correction.drafts import Packet, Place, Stop, Trial, timestamp
+from hookshield.correction.drafts import Packet, Place, Stop, Trial, reach, timestamp
 from hookshield.engine.audit import audit_sources
 from hookshield.engine.findings import Finding
 from hookshield.engine.history import commit_changes
@@ -117,6 +117,7 @@ def try_shield(
                 stopped.append(Stop(repo=name, commit=commit.id, subject=subject, culprit=culprit))
     return Trial(
         at=timestamp(),
+        reach=reach(shield.definition),
         repos=bool(ground.workspace) + sum(bool(result.commit) for result in results),
         hit_count=len(hits),
         hits=hits[:KEPT_HITS],

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from hookshield.approval.records import Decision, digest
 from hookshield.approval.reviewers import lines_of
 from hookshield.correction import incoming, packet
+from hookshield.correction.deciding import obstacles
 from hookshield.correction.drafts import Draft
 from hookshield.correction.homes import Home, is_member
 from hookshield.correction.packet import Line, Section
@@ -83,6 +84,13 @@ def find(home: Home, name: str) -> Item:
     )
 
 
+def current(home: Home, item: Item) -> Item | None:
+    """The same draft or file as it stands now, if it still waits."""
+    if isinstance(item, Draft):
+        return home.draft(item.id)
+    return next((each for each in home.pending() if each.subject[:2] == item.subject[:2]), None)
+
+
 def _where_to_look(home: Home, name: str, known: list[str]) -> str:
     if is_member(home.workspace):
         return "the fleet's drafts are decided in a clone of its policy repository"
@@ -91,10 +99,18 @@ def _where_to_look(home: Home, name: str, known: list[str]) -> str:
     return did_you_mean(name, known) if known else "the queue is empty; `shield draft` adds to it"
 
 
-def describe(home: Home, item: Item) -> tuple[str, list[Section]]:
+def title(item: Item) -> str:
+    if isinstance(item, Draft):
+        return packet.title(item)
+    return f"{'Approve' if os.path.exists(item.path) else 'Retire'} {item.subject}"
+
+
+def describe(home: Home, item: Item, whole: bool = False) -> tuple[str, list[Section]]:
     """A title, and what a person needs in order to decide."""
     if isinstance(item, Draft):
-        return packet.title(item), packet.sections(item)
+        failing = [Line(problem, "warning") for problem in obstacles(item)]
+        first = [Section("Failing", failing, 2)] if failing else []
+        return title(item), [*first, *packet.sections(item, whole)]
     subject, path, state = item
     if subject.kind == "reviewers":
         lists = (home.decisions.trust.reviewers, home.decisions.listed)
@@ -107,8 +123,7 @@ def describe(home: Home, item: Item) -> tuple[str, list[Section]]:
         Section("State", [Line(_STATES[state])]),
         Section("Change", change, 6),
     ]
-    verb = "Approve" if os.path.exists(path) else "Retire"
-    return f"{verb} {subject}", [section for section in found if section.lines]
+    return title(item), [section for section in found if section.lines]
 
 
 def _as_approved(home: Home, item: Pending) -> str:

@@ -1,0 +1,98 @@
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Sequence
+from typing import Any
+
+import click
+
+from hookshield.approval.person import agent_variable
+from hookshield.cli.decision_output import key_option
+from hookshield.cli.output import format_option, print_json, print_table, progress
+from hookshield.cli.packet_output import draft_json, page
+from hookshield.cli.review_session import Session
+from hookshield.correction import packet, waiting
+from hookshield.correction.drafts import Draft
+from hookshield.correction.homes import Home, is_member
+from hookshield.correction.trial import Ground, survey
+from hookshield.correction.waiting import Item, Waiting
+from hookshield.engine.render import count, printable
+from hookshield.engine.secrets import mask
+from hookshield.workspace import Workspace
+
+
+@click.command("review")
+@click.argument("names", metavar="[ID]...", nargs=-1)
+@click.option("--list", "listing", is_flag=True, help="Print a line for each, and ask nothing.")
+@key_option
+@click.option("--fleet", "fleet_file", metavar="FILE", help="Try edits on this file's `repos:`.")
+@format_option("markdown")
+def command(
+    names: Sequence[str], listing: bool, key: str | None, fleet_file: str | None, output_format: str
+) -> None:
+    """Judge what awaits a decision, one screen each.
+
+    With no terminal, or in an agent's session, it prints the packets and changes nothing.
+    """
+    workspace = Workspace.require()
+    home = Home(workspace)
+    named = [waiting.find(home, name) for name in dict.fromkeys(names)]
+    items, problems = Waiting(named, []) if names else waiting.everything(home)
+
+    def ground() -> Ground:
+        with progress("Fetching the fleet") as report:
+            return survey(workspace, fleet_file, progress=report)
+
+    if output_format == "json":
+        queue = [_json(item) for item in items]
+        print_json({"queue": queue, "problems": [mask(each.message) for each in problems]})
+    elif not items:
+        if not problems:
+            click.echo(_nothing_waits(home), err=output_format != "text")
+    elif output_format == "markdown":
+        click.echo("\n".join(_markdown(home, item) for item in items), nl=False)
+    elif listing:
+        print_table(("ID", "DRAFTED", "BY", "DECISION"), (_row(item) for item in items))
+    elif sys.stdin.isatty() and sys.stdout.isatty() and not agent_variable():
+        left = Session(workspace, items, key, ground).run()
+        click.echo(f"Still waiting: {count(left, 'decision')}." if left else "All are decided.")
+    else:
+        for item in items:
+            click.echo(page(*waiting.describe(home, item, bool(names)), whole=bool(names)) + "\n")
+        click.echo("A person decides: `shield review` at a terminal, or `shield approve ID`.")
+    for problem in problems:
+        click.echo(f"shield: {mask(str(problem))}", err=True)
+    sys.exit(2 if problems else 0)
+
+
+def _nothing_waits(home: Home) -> str:
+    if is_member(home.workspace):
+        return "Nothing is waiting here. The fleet's drafts are reviewed in its policy repository."
+    return "Nothing is waiting. `shield draft` and `shield learn` add to the queue."
+
+
+def _row(item: Item) -> list[str]:
+    about = item.packet if isinstance(item, Draft) else {}
+    cells = (about.get("drafted_at", "-")[:10], about.get("drafter", "-"))
+    return [waiting.id_of(item), *map(printable, cells), waiting.title(item)]
+
+
+def _markdown(home: Home, item: Item) -> str:
+    if isinstance(item, Draft):
+        return packet.markdown(item)
+    return packet.as_markdown(*waiting.describe(home, item))
+
+
+def _json(item: Item) -> dict[str, Any]:
+    if isinstance(item, Draft):
+        return draft_json(item)
+    path = item.path if os.path.exists(item.path) else None
+    return {
+        "id": item.subject.id,
+        "shield_file": path if item.subject.kind == "shield" else None,
+        "file": path,
+        "kind": item.subject.kind,
+        "title": waiting.title(item),
+        "state": item.state,
+    }

@@ -1,0 +1,251 @@
+"""`shield review` at a terminal: what each key does."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import cached_property, partial
+
+import click
+
+from hookshield.cli import review_screen as screen
+from hookshield.cli.decision_output import after_approval, after_rejection, future_day
+from hookshield.cli.output import progress
+from hookshield.cli.packet_output import page
+from hookshield.correction import deciding, packet, revising, waiting
+from hookshield.correction.deciding import Ruling
+from hookshield.correction.drafts import Draft, Place
+from hookshield.correction.homes import Home
+from hookshield.correction.trial import Ground, recommend
+from hookshield.correction.waiting import Item
+from hookshield.engine.render import count, printable
+from hookshield.engine.secrets import mask
+from hookshield.errors import ShieldError
+from hookshield.workspace import Workspace
+
+# A key's questions are asked on the screen. Its work is done after, where it may use the terminal.
+_Work = Callable[[], str]
+
+_OTHER_KEYS = {" ": "s", "\x1b[C": "s", "\x1bOC": "s", "\x1b[D": "b", "\x1bOD": "b", "h": "?"}
+_CLASS_KEYS = {"a": "A", "b": "B", "s": "shadow"}
+_HELP = """\
+a  Approve exactly what is shown.
+r  Reject it, with a reason. The same draft is then not made again.
+e  Edit it in $VISUAL or $EDITOR. It is tested and tried again.
+c  Change its class: A blocks, B advises, shadow is only recorded.
+w  Mark hits as wrong. They become good examples, and it is drafted again.
+v  View all of it. [+N] on the screen stands for N lines that did not fit.
+n  Note why you decide as you do, and when to look at it again.
+t  Try it again on today's code.
+s  Skip to the next (or space, or the right arrow).
+b  Go back (or the left arrow).
+q  Quit. What you have not decided stays in the queue.
+"""
+
+
+class Session:
+    def __init__(
+        self,
+        workspace: Workspace,
+        items: Sequence[Item],
+        key: str | None,
+        survey: Callable[[], Ground],
+    ) -> None:
+        self._workspace = workspace
+        self._items = list(items)
+        self._key = key
+        self._survey = survey
+        self._at = 0
+        self._rulings: dict[str, Ruling] = {}
+        self._unsaved: dict[str, str] = {}  # edits that did not load, to go on from
+
+    @property
+    def _home(self) -> Home:
+        """Read afresh for each step: a review is long, and files change under it."""
+        return Home(self._workspace)
+
+    @cached_property
+    def _ground(self) -> Ground:
+        return self._survey()
+
+    def run(self) -> int:
+        """Gives the number that still wait."""
+        status = ""
+        with suppress(click.Abort):
+            while self._at < len(self._items):
+                try:
+                    item = self._refreshed()
+                    work = self._choose(item, status) if item else None
+                except ShieldError as error:
+                    click.echo(f"shield: {mask(str(error))}", err=True)
+                    self._at += 1
+                    continue
+                status = _outcome_of(work) if work else status
+        return len(self._items)
+
+    def _refreshed(self) -> Item | None:
+        item = waiting.current(self._home, self._items[self._at])
+        if not item:
+            del self._items[self._at]
+        elif isinstance(item, Draft) and item.kind != "lesson" and not packet.is_tried(item):
+            with progress("Trying it") as report:
+                item = revising.tried(self._home, item, self._ground, report)
+        return item
+
+    def _choose(self, item: Item, status: str) -> _Work:
+        title, sections = waiting.describe(self._home, item)
+        actions = self._actions(item)
+        by_key = {word[0]: action for word, action in actions.items()}
+        position = f"{self._at + 1} of {len(self._items)}"
+        with screen.alternate_screen():
+            screen.draw(title, position, sections, status, list(actions))
+            typed = screen.read_key().lower()
+            if typed == "q":
+                raise click.Abort
+            if not (action := by_key.get(_OTHER_KEYS.get(typed, typed))):
+                return lambda: "That key does nothing here; ? says what each does."
+            try:
+                return action()
+            except click.Abort:
+                return _nothing
+
+    def _actions(self, item: Item) -> dict[str, Callable[[], _Work]]:
+        actions: dict[str, Callable[[], _Work]] = {
+            "approve": lambda: partial(self._approve, item),
+            "reject": lambda: self._ask_reason(item),
+        }
+        if os.path.exists(item.path):
+            actions["edit"] = lambda: partial(self._edit, item)
+        if isinstance(item, Draft) and item.kind != "lesson":
+            actions["class"] = lambda: self._ask_class(item)
+            if item.kind == "shield" and item.packet["trial"]["hits"]:
+                actions["wrong"] = lambda: self._ask_hits(item)
+            actions["try"] = lambda: partial(self._try, item)
+        return actions | {
+            "view": lambda: partial(self._view, item),
+            "note": lambda: self._ask_note(item),
+            "skip": lambda: partial(self._move, 1),
+            "back": lambda: partial(self._move, -1),
+            "quit": lambda: _nothing,
+            "?": _help,
+        }
+
+    def _move(self, step: int) -> str:
+        self._at = max(self._at + step, 0)
+        return ""
+
+    def _view(self, item: Item) -> str:
+        click.echo_via_pager(page(*waiting.describe(self._home, item, whole=True), whole=True))
+        return ""
+
+    def _ruling(self, item: Item) -> Ruling:
+        return self._rulings.get(waiting.id_of(item), Ruling(key=self._key, confirmed=True))
+
+    def _ask_note(self, item: Item) -> _Work:
+        why = screen.ask("Why, for the record", str.strip)
+        revisit = screen.ask("Look at it again on (YYYY-MM-DD, or Enter)", future_day)
+        self._rulings[waiting.id_of(item)] = self._ruling(item)._replace(why=why, revisit=revisit)
+        return lambda: "Noted. It goes on record when you approve or reject this."
+
+    def _as_shown(self, item: Item) -> Home:
+        home = self._home
+        if waiting.current(home, item) != item:
+            raise ShieldError(f"{waiting.id_of(item)} changed while it was shown", "look again")
+        return home
+
+    def _approve(self, item: Item) -> str:
+        home = self._as_shown(item)
+        decisions = deciding.approve(home, item, self._ruling(item))
+        return self._decided(after_approval(home, item, decisions))
+
+    def _ask_reason(self, item: Item) -> _Work:
+        why = self._ruling(item).why or screen.ask("Why reject it? (Enter cancels)", str.strip)
+        return partial(self._reject, item, why) if why else _nothing
+
+    def _reject(self, item: Item, why: str) -> str:
+        home = self._as_shown(item)
+        decision = deciding.reject(home, item, self._ruling(item)._replace(why=why))
+        return self._decided(after_rejection(home, item, decision))
+
+    def _decided(self, lines: Sequence[str]) -> str:
+        del self._items[self._at]
+        click.echo("\n".join(map(printable, lines)))
+        return lines[0]
+
+    def _ask_class(self, draft: Draft) -> _Work:
+        advised = recommend(draft.packet)[0]
+        typed = screen.read_key(f"[a] blocks, [b] advises, [s]hadow, or Enter for {advised}: ")
+        level = advised if typed in ("\r", "\n") else _CLASS_KEYS.get(typed.lower())
+        return partial(self._set_class, draft, level) if level else _nothing
+
+    def _set_class(self, draft: Draft, level: str) -> str:
+        revising.with_class(self._as_shown(draft), draft, level)
+        return f"It is now {'in ' * (level == 'shadow')}{packet.CLASS_NAMES[level]}."
+
+    def _ask_hits(self, draft: Draft) -> _Work:
+        hits = draft.packet["trial"]["hits"]
+
+        def chosen(typed: str) -> list[Place]:
+            numbers = {str(number): hit for number, hit in enumerate(hits, 1)}
+            words = dict.fromkeys(typed.replace(",", " ").split())
+            if words.keys() - numbers.keys():
+                raise click.BadParameter(f"type numbers from 1 to {len(hits)}")
+            return [numbers[word] for word in words]
+
+        wrong = screen.ask("Which hits are wrong? (numbers; Enter cancels)", chosen)
+        return partial(self._spare, draft, wrong) if wrong else _nothing
+
+    def _spare(self, draft: Draft, hits: Sequence[Place]) -> str:
+        with progress("Trying it") as report:
+            revised = revising.sparing(self._as_shown(draft), draft, hits, self._ground, report)
+        before, now = (each.packet["trial"]["hit_count"] for each in (draft, revised))
+        return f"Drafted again: it had {count(before, 'hit')}, and now has {now:,}."
+
+    def _try(self, draft: Draft) -> str:
+        vars(self).pop("_ground", None)
+        with progress("Trying it") as report:
+            revising.tried(self._as_shown(draft), draft, self._ground, report)
+        return "Tried again."
+
+    def _edit(self, item: Item) -> str:
+        if not isinstance(item, Draft):
+            click.edit(filename=item.path)
+            return ""
+        start = self._unsaved.get(item.id, item.text)
+        text = click.edit(start, extension=os.path.splitext(item.path)[1], require_save=False)
+        if not text or not text.strip() or text == item.text:
+            self._unsaved.pop(item.id, None)
+            return "Nothing was changed."
+        self._unsaved[item.id] = text
+        try:
+            revising.with_text(self._as_shown(item), item, text)
+        except ShieldError as error:
+            return f"Not saved; e goes back to your edit. {_in_a_line(error)}"
+        del self._unsaved[item.id]
+        return "Saved."
+
+
+def _nothing() -> str:
+    return ""
+
+
+def _help() -> _Work:
+    click.clear()
+    screen.read_key(f"{_HELP}\nPress any key.")
+    return _nothing
+
+
+def _outcome_of(work: _Work) -> str:
+    try:
+        return work()
+    except ShieldError as error:
+        return f"Nothing was changed: {_in_a_line(error)}"
+    except click.ClickException as error:  # the editor failed
+        return f"Nothing was changed: {error.message}."
+    except KeyboardInterrupt:
+        return "Interrupted."
+
+
+def _in_a_line(error: ShieldError) -> str:
+    return mask(f"{error.message}{f' ({error.hint})' if error.hint else ''}.")

@@ -1,0 +1,92 @@
+"""What a reviewer may do to a draft short of deciding it."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+
+from hookshield.approval.person import whoami
+from hookshield.correction import editing, lessons
+from hookshield.correction.drafting import Order, make_draft
+from hookshield.correction.drafts import Draft, Place, reach
+from hookshield.correction.homes import Home
+from hookshield.correction.synthesis.records import Evidence, Spot
+from hookshield.correction.synthesis.search import assess
+from hookshield.correction.trial import Ground, Progress, try_shield
+from hookshield.engine import syntax
+from hookshield.engine.secrets import mask
+from hookshield.errors import ShieldError
+from hookshield.files import decode, read_text
+
+
+def with_class(home: Home, draft: Draft, level: str) -> Draft:
+    return _saved(home, draft._replace(text=editing.with_class(draft.text, level)))
+
+
+def with_text(home: Home, draft: Draft, text: str) -> Draft:
+    """Whoever changes where a shield fires is its author, and so becomes its drafter."""
+    if mask(text) != text:
+        raise ShieldError("the edit holds a secret", "write a made-up value, or stars")
+    if draft.kind == "lesson":
+        return _saved(home, draft._replace(text=lessons.one_line(text) + "\n"))
+    edited = draft._replace(text=text)
+    if reach(edited.shield.definition) != reach(draft.shield.definition):
+        edited = edited.amended({"drafter": whoami(home.workspace.root)})
+    return _saved(home, edited)
+
+
+def tried(home: Home, draft: Draft, ground: Ground, progress: Progress | None = None) -> Draft:
+    trial = try_shield(draft.shield, ground, progress=progress)
+    earlier = draft.packet["trial"]["stopped"] if "trial" in draft.packet else []
+    culprits = {stop["commit"] for stop in earlier if stop["culprit"]}
+    for stop in trial["stopped"]:
+        stop["culprit"] = stop["commit"] in culprits
+    return _saved(home, draft.amended({"trial": trial}))
+
+
+def sparing(
+    home: Home, draft: Draft, hits: Sequence[Place], ground: Ground, progress: Progress | None
+) -> Draft:
+    """Drafted again, with the code at `hits` as good examples. If that fails, nothing changes."""
+    if draft.kind != "shield":
+        raise ShieldError(f"this proposal leaves the rule of {draft.id} as it is", "edit it first")
+    evidence = Evidence("", good=tuple(_example_at(draft, hit, ground) for hit in hits))
+    order = Order(id=draft.id, local=True, escaped=False)
+    outcome = make_draft(home.workspace, evidence, (), order, lambda: ground, progress)
+    assert outcome.draft, "a draft that is in the queue is drafted again, or an error is raised"
+    return outcome.draft
+
+
+def _saved(home: Home, draft: Draft) -> Draft:
+    if not draft.branch:
+        return home.queue.put(draft)
+    return home.incoming.put(draft)._replace(branch=draft.branch)
+
+
+def _example_at(draft: Draft, hit: Place, ground: Ground) -> str:
+    """The hit with as much code around it as the rule needs: a bare line might never fire."""
+    language = syntax.language_of(hit["path"]) or next(iter(draft.shield.languages), "")
+    detector = draft.shield.detector(language) or {}
+    if "config" not in detector:
+        raise ShieldError(f"{draft.id} has no syntax rule to draft again", "edit it instead")
+    spot = Spot(mask(_text_of(hit, ground)), hit["line"], hit["path"])
+    result = assess(Evidence(language, spots=(spot,)), detector["config"])
+    if result.failures:
+        raise ShieldError(
+            f"{hit['path']}:{hit['line']} gives no example: it has changed since the trial, "
+            "or it matches only through an import",
+            hint="try the draft again, or add an example by editing it",
+        )
+    return result.bad[0]
+
+
+def _text_of(hit: Place, ground: Ground) -> str:
+    if ground.workspace and hit["repo"] == ground.name:
+        path = ground.workspace.path(hit["path"])
+        if ground.workspace.relative(path) and os.path.isfile(path):
+            return read_text(path)
+    for mirror in ground.mirrors:
+        if mirror.repo.name == hit["repo"] and mirror.commit:
+            entry = mirror.git.tree(mirror.commit, hit["path"]).get(hit["path"])
+            return decode(mirror.git.blob(entry.id)) if entry else ""
+    return ""
