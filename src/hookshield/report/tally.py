@@ -32,6 +32,12 @@ class Violation:
         return self.stage == "ci" or self.ranks >> RANKS[LATER_FIX] > 0
 
     @property
+    def rank_that_shows_fix(self) -> int:
+        """The lowest at which a check would meet it again. Once let through, it is old there."""
+        reached = self.ranks.bit_length() - 1
+        return reached if self.level == "A" or reached >= _CI else max(reached + 1, _COMMIT)
+
+    @property
     def outcome(self) -> str:
         """waived, fixed, bypassed, ignored or open. Only Class A can be bypassed."""
         if self.reason:
@@ -54,11 +60,12 @@ class Tally:
         self.commits_by_day: Counter[int] = Counter()
         self.tiers: Counter[str] = Counter()
         self.hits: defaultdict[str, list[tuple[float, int]]] = defaultdict(list)
-        # Violations that this clone has met and not yet been seen to fix, by path.
-        self._open: dict[str, dict[str, Violation]] = {}
+        # What this clone has met and not yet been seen to fix: by the rank that would show a fix,
+        # then by path. A check so looks only at those that it settles.
+        self._open: list[dict[str, list[Violation]]] = []
 
     def add(self, ledger: Ledger) -> None:
-        self._open = {}
+        self._open = [{} for _ in RANKS]
         for segment in ledger.segments:
             for event in events_in(segment):
                 try:
@@ -80,7 +87,7 @@ class Tally:
         elif kind == "escape" and at >= self.since:
             entry = [event["shield"], event.get("path", ""), event.get("hash", ""), ""]
             fixed_at = min(float(event.get("incident_at") or at), at)
-            self._meet(entry, repo, LATER_FIX, fixed_at)[1].fixed_at = fixed_at
+            self._meet(entry, repo, LATER_FIX, fixed_at).fixed_at = fixed_at
         elif kind == "hits":
             self.hits[event["shield"]].append((at, int(event["count"])))
 
@@ -91,22 +98,20 @@ class Tally:
             self.latency[stage][int(event["ms"])] += 1
         if rank == _COMMIT:
             self.commits_by_day[int(at // DAY)] += 1
-        met = set()
+        for waiting in self._open[1 : rank + 1]:
+            # A finding about a command or a push has no path, and waits under its stage.
+            for path in (*event["paths"], stage) if waiting else ():
+                for violation in waiting.pop(path, ()):
+                    if not violation.fixed_at and violation.rank_that_shows_fix <= rank:
+                        violation.fixed_at = at
         for entry in event.get("found", ()):
             if entry[0] != UNCHECKED.id:
-                key, violation = self._meet(entry, repo, stage, at)
-                met.add(key)
+                violation = self._meet(entry, repo, stage, at)
                 violation.fixed_at = 0.0
-                self._open.setdefault(entry[1] or stage, {})[key] = violation
-        # A finding about a command or a push has no path, and waits under its stage.
-        for path in (*event["paths"], stage) if self._open else ():
-            if waiting := self._open.get(path):
-                for key in [k for k, v in waiting.items() if k not in met and _shows_fix(v, rank)]:
-                    waiting.pop(key).fixed_at = at
-                if not waiting:
-                    del self._open[path]
+                waiting = self._open[violation.rank_that_shows_fix]
+                waiting.setdefault(entry[1] or stage, []).append(violation)
 
-    def _meet(self, entry: list[str], repo: str, stage: str, at: float) -> tuple[str, Violation]:
+    def _meet(self, entry: list[str], repo: str, stage: str, at: float) -> Violation:
         key = "\0".join((repo, *entry[:3]))
         violation = self.violations.get(key)
         if violation is None:
@@ -118,12 +123,4 @@ class Tally:
         violation.level = sys.intern(entry[3]) or violation.level
         if entry[4:]:
             violation.reason = sys.intern(entry[4])
-        return key, violation
-
-
-def _shows_fix(violation: Violation, rank: int) -> bool:
-    """Whether a check at `rank` would meet it again. Once let through, it is old there."""
-    reached = violation.ranks.bit_length() - 1
-    if violation.level == "A" or reached == _CI:
-        return rank >= reached
-    return rank > reached and rank >= _COMMIT
+        return violation
