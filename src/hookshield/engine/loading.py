@@ -200,7 +200,12 @@ def _check_fields(document: Document, origin: str) -> dict[str, Any]:
     languages = _with_tsx(_languages(document, [], value))
 
     def needs_for(language: str) -> tuple[Any, ...]:
-        return tuple(check.needs(parameters, language) if callable(check.needs) else check.needs)
+        if not callable(check.needs):
+            return tuple(check.needs)
+        try:
+            return tuple(check.needs(parameters, language))
+        except ShieldError as error:  # a fault in the parameters that no schema can see
+            raise document.error(["with"], str(error)) from error
 
     return {
         "kind": check.kind,

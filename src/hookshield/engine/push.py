@@ -46,9 +46,16 @@ class Push:
     def branch(self) -> str | None:
         return self.ref.removeprefix("refs/heads/") if self.ref.startswith("refs/heads/") else None
 
+    def tracking_ref(self, branch: str) -> str:
+        return f"refs/remotes/{self.remote}/{branch}"
+
     @cached_property
-    def to_default_branch(self) -> bool:
+    def default_branches(self) -> list[str]:
         """By the remote's HEAD as last fetched; where git kept none, main or master."""
-        prefix = f"refs/remotes/{self.remote}/"
-        head = self.git.attempt("symbolic-ref", "-q", f"{prefix}HEAD").stdout.decode().strip()
-        return self.branch in ([head.removeprefix(prefix)] if head else ["main", "master"])
+        head = self.git.attempt("symbolic-ref", "-q", self.tracking_ref("HEAD")).stdout
+        name = head.decode(errors="replace").strip().removeprefix(self.tracking_ref(""))
+        return [name] if name else ["main", "master"]
+
+    @property
+    def to_default_branch(self) -> bool:
+        return self.branch in self.default_branches
