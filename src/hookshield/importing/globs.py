@@ -11,6 +11,7 @@ from hookshield.errors import ShieldError
 
 MAX_ALTERNATIVES = 256
 _CHOICE = re.compile(r"\{([^{}]*)\}")
+_STAR_WITHIN_NAME = re.compile(r"(?<=[^/*\\\[])\*(?!\*|$)")
 
 
 def as_gitignore(globs: object) -> list[str]:
@@ -20,7 +21,9 @@ def as_gitignore(globs: object) -> list[str]:
         if not isinstance(glob := options.get("glob"), str):
             raise ShieldError("`files` and `ignores` must be lists of globs")
         any_case = str(options.get("caseInsensitive")).lower() == "true"
-        found += [_anchored(_any_case(g) if any_case else g) for g in _alternatives(glob)]
+        for plain in _alternatives(glob):
+            spread = _STAR_WITHIN_NAME.sub("{*,*/**/*}", _any_case(plain) if any_case else plain)
+            found += map(_anchored, _alternatives(spread))
     return list(dict.fromkeys(found))
 
 
