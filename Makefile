@@ -14,7 +14,7 @@ lint: $(VENV)/.has-lint
 	$(BIN)/lint-imports
 
 demo: $(VENV)/.has-package
-	@PATH="$(BIN):$$PATH" sh docs/demo.sh
+	@PATH="$(BIN):$$PATH" python docs/demo.py
 
 library: $(VENV)/.has-package
 	$(BIN)/python docs/library.py > docs/library.md
