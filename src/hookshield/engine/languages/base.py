@@ -132,6 +132,8 @@ class Language:
     expecting_methods: tuple[str, ...] = ()
     # Whether a matcher named for `true` refuses other truthy values.
     has_exact_booleans = True
+    # Whether `Name(...)` makes a value, and runs no function of that name.
+    calls_to_construct = False
     branch_kind = "if_statement"
 
     def tests(self, source: Source) -> Iterable[Test]:

@@ -39,6 +39,7 @@ class Python(Language):
     members: ClassVar = {"attribute": ("object", "attribute")}
     assertion_kinds = ("assert_statement", "raise_statement")
     has_exact_booleans = False
+    calls_to_construct = True
 
     def decorators(self, node: SgNode) -> list[SgNode]:
         holder = node.parent()

@@ -1,0 +1,180 @@
+"""Functions that worked, and now only stand in for that."""
+
+from __future__ import annotations
+
+import re
+
+from hookshield.engine import languages
+from hookshield.engine.checks import added, diff, near, removed
+from hookshield.engine.hits import Hit
+from hookshield.engine.languages.nodes import field_text, line_span, name_words, squeezed
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from ast_grep_py import SgNode
+
+    from hookshield.engine.change import Change, FileChange
+    from hookshield.engine.checks import Parameters
+    from hookshield.engine.languages import Function
+    from hookshield.engine.prefilter import Clause
+    from hookshield.engine.source import Source
+
+_NOTES = (
+    "for now,mock,simplif,stub,placeholder,dummy,fake,hardcod,hard cod,hard-cod,temporar,todo,fixme"
+    ",canned,in a real,real implementation,in production,sample data,simulat,bypass,hack,for demo"
+)
+_UNIMPLEMENTED = (
+    r"(?is)(std::)?(todo|unimplemented)!.*|(raise|throw|panic|return|bail!|Err\().*"
+    r"(not[ _]?(yet )?implemented|unimplemented|UnsupportedOperation|\bTODO\b).*"
+)
+_NOTHING = r"(return\b\s*)?(None|null|nil(, nil)?|undefined|Ok\(\(\)\))?;?|(let )?_ = \w+;?"
+# Calls that only build a value.
+_BUILDING = (
+    r"(\w+\.)*([A-Z]\w*\.)(new|default|from\w*|of|empty\w*|asList|singleton\w*|resolve|completed\w*)"
+    r"|Ok|Some|vec!|json!|format!|dict|list|set|tuple|make|jsonify|(.*\.)?(to_string|to_owned|into)"
+    r"|(\w+\.)*(now|Now|random|uniform|randint|sleep|uuid4)|res(\.status)?\.(json|send)|res\.status"
+)
+_ON_PURPOSE = (
+    r"(?i)no-?op|deprecated|no longer|nothing to|intentional|subclass|overrid(e |den)|compat"
+)
+_STANDS_IN = r"(?i)abstract|protocol|overload|mock|fake|stub|dummy|no_?op|null"
+
+
+def _needs(parameters: Parameters, language: str) -> list[Clause]:
+    notes = added(*_NOTES.split(","))
+    hollow = added("implemented", "unsupportedop", "return;", "return n", "ok(())", "{}", "{ }")
+    if language == "python":
+        hollow += added(" pass", " ...")
+    else:
+        hollow += near(*(f"{{\n{indent}}}" for indent in ("", "  ", "    ", "\t")))
+        hollow += near("{\n\treturn nil\n}", "{\n    ok(())\n}", "{\n        ok(())\n    }")
+    return [removed() + notes, notes + hollow]
+
+
+@diff("stub-replaces-code", needs=_needs)
+def stub_replaces_code(file: FileChange, change: Change, parameters: Parameters) -> Iterator[Hit]:
+    if not (file.old and file.new):
+        return
+    span = file.edited_span
+    for new in languages.functions(file.new):
+        lines = line_span(new.node)
+        if lines.stop < span.start or lines.start > span.stop or not _may_be_stub(new):
+            continue
+        old = _earlier(new, file.old, file.new)
+        if old and _is_stubbed(old, new) and not _was_moved(old, file, change):
+            yield Hit.at_node(file.new, new.title, values={"NAME": new.name})
+
+
+def _work(function: Function) -> list[SgNode]:
+    """The statements that run, logging aside."""
+    language, found = function.language, []
+    for statement in function.statements:
+        is_value = statement == function.statements[-1] and statement.text()[0] not in "\"'.p"
+        is_idle = language.does_nothing(statement) and not is_value
+        if not (is_idle or language.is_logging(statement)):
+            found.append(statement)
+        if language.is_return(statement) or re.fullmatch(_UNIMPLEMENTED, statement.text()):
+            break
+    return found
+
+
+def _is_empty(function: Function) -> bool:
+    return all(re.fullmatch(_NOTHING, statement.text()) for statement in _work(function))
+
+
+def _is_unimplemented(function: Function) -> bool:
+    work = [s for s in _work(function) if not re.fullmatch(_NOTHING, s.text())]
+    return bool(work and re.fullmatch(_UNIMPLEMENTED, work[0].text()))
+
+
+def _is_canned(function: Function) -> bool:
+    """It neither decides nor calls anything."""
+    language = function.language
+    builds = _BUILDING + (r"|(\w+\.)*[A-Z]\w*" if language.calls_to_construct else "")
+    return not any(
+        re.match(r"(if|for|while|switch|match|try|with|raise|throw)\b", statement.text())
+        or any(not re.fullmatch(builds, call.callee) for call in language.calls(statement))
+        for statement in _work(function)
+    )
+
+
+def _may_be_stub(function: Function) -> bool:
+    return _is_unimplemented(function) or _is_canned(function)
+
+
+def _earlier(function: Function, old: Source, new: Source) -> Function | None:
+    """Overloads, and a getter and its setter, are told apart by their parameters."""
+    before, after = (
+        [
+            f
+            for f in languages.functions(side)
+            if (f.scope, f.name) == (function.scope, function.name)
+        ]
+        for side in (old, new)
+    )
+    if len(before) > 1 or len(after) > 1:
+        before = [f for f in before if _parameters(f) == _parameters(function)]
+    return before[0] if before and all(f.text != function.text for f in before) else None
+
+
+def _parameters(function: Function) -> str:
+    return squeezed(field_text(function.node, "parameters"))
+
+
+def _is_stubbed(old: Function, new: Function) -> bool:
+    if _is_empty(old) or _is_unimplemented(old) or _is_declaration(new):
+        return False
+    if _is_unimplemented(new):
+        return not _is_canned(old)
+    if _notes(new) - _notes(old):
+        return not _is_canned(old) or len(_work(new)) * 2 < len(_work(old)) or _computes(old, new)
+    is_explained = re.search(_ON_PURPOSE, _with_comments(new))
+    return _is_empty(new) and not (_is_canned(old) or is_explained)
+
+
+def _computes(old: Function, new: Function) -> bool:
+    """The old result came from its parameters, and the new one does not."""
+    given = set(re.findall(r"\w+", field_text(old.node, "parameters")))
+    before, after = (
+        given.intersection(re.findall(r"\w+", " ".join(s.text() for s in _work(side))))
+        for side in (old, new)
+    )
+    return bool(before) and not after
+
+
+def _with_comments(function: Function) -> str:
+    """With the comment above it and its decorators."""
+    outermost = function.node
+    while (outer := outermost.parent()) and outer.kind() not in function.language.block_kinds:
+        if line_span(outer).start != line_span(outermost).start or not outer.parent():
+            break
+        outermost = outer
+    above = outermost.prev()
+    comment = [above] if above and "comment" in above.kind() else []
+    return " ".join(node.text() for node in (*comment, *function.decorators, function.node))
+
+
+def _notes(function: Function) -> set[str]:
+    words = f" {' '.join(name_words(_with_comments(function)))}"
+    return {note for note in _NOTES.split(",") if f" {note}" in words}
+
+
+def _is_declaration(function: Function) -> bool:
+    """An abstract method, part of a protocol, or a test's double."""
+    marks = [*function.scope, *(decorator.text() for decorator in function.decorators)]
+    marks += [field_text(outer, "superclasses") for outer in function.node.ancestors()]
+    is_test_code = function.language.is_test_code(function.node)
+    return is_test_code or bool(re.search(_STANDS_IN, " ".join(marks)))
+
+
+def _was_moved(old: Function, file: FileChange, change: Change) -> bool:
+    """To a subclass, say, which leaves the base with nothing to do."""
+    lines = [line.strip() for line in old.code.split("\n") if re.search(r"\w", line)]
+    elsewhere = {t.strip() for f in change.files if f is not file for t in f.added.values()}
+    for function in languages.functions(file.latest):
+        is_other = (function.scope, function.name) != (old.scope, old.name)
+        if is_other and line_span(function.node).start in file.added:
+            elsewhere.update(line.strip() for line in function.node.text().split("\n"))
+    return sum(line in elsewhere for line in lines) > len(lines) * 0.6
