@@ -3,6 +3,7 @@
 #   paths   gitignore syntax, in any letter case
 #   names   words in the name of a folder, file or symbol
 #   words   words and phrases in a task; every entry of `names` counts as one too
+#   within  where a whole repository is named for the risk, the names that mark out its risky part
 #   labels  labels on an issue; `area/auth` and `type: auth` both match `auth`
 #
 # Names and words match in any inflection. Shared types are not listed: the index finds them.
@@ -16,12 +17,14 @@ risks:
             saml, sso, jwt, mfa, 2fa, totp, otp, login, signin, sign in, password, passwd, passkey,
             credential, secret, crypto, cryptography, encrypt, encryption, decrypt, cipher, csrf,
             xss, cors, tls, security, api key, private key, signing key, access token, auth token,
-            refresh token, session token, verify token, verify signature]
+            refresh token, session token, verify token, verify signature, check signature,
+            validate signature, check token, validate token, hmac]
     words: [logout, sign on, two factor, session cookie, bearer token, api token, reset token,
             access key, ssh key, ssl, certificate, vulnerability, cve, sql injection, pii,
             personal data, bcrypt, argon2, webhook signature, impersonate, session, cookie, token,
             logged in, logged out, log out, sign out, signed in, sign up, "can log in", to log in,
-            lockout, brute force, captcha, exploit, attacker, sanitise, sanitize, gdpr, hmac]
+            lockout, brute force, captcha, exploit, attacker, sanitise, sanitize, gdpr,
+            constant time]
     labels: [security, auth, vulnerability, privacy]
   permissions:
     about: permissions
@@ -40,6 +43,8 @@ risks:
             payroll, credit card, charge card, charge customer, card charge]
     words: [checkout, charge, overcharge, debit, card number, pci, bank transfer, tax, vat, pay by, pay with, pay for, to pay,
             by card, "card ... declined", subscription, invoice total, invoice amount, money transfer]
+    within: [gateway, capture, card, fee, settle, settlement, ledger, transfer, transaction, wallet,
+             balance, tax, price, processor, webhook]
     paths: [checkout/, charges/, "charges.*", "charge.*"]
     labels: [payments, payment, billing]
   migrations:

@@ -58,11 +58,14 @@ annotation: [docstring, comment, jsdoc, doc comment, documented]
 explaining: [document, explain, describe, clarify, mention, proofread, test, cover]
 
 # Tasks that lean on something that is not written in them.
-elsewhere: [we agreed, as agreed, discussed, talked about, spoke about, mentioned, asked for, last time,
+elsewhere: [we agreed, as agreed, discussed, talked about, spoke about, as mentioned, asked for,
+            you mentioned, i mentioned, we mentioned, last time,
             last week, yesterday, the meeting, the call, standup, the ticket, the thread, slack,
             my email, the usual, you know, the other one, as before, the thing, that thing,
             see above, the feedback, review comments, the plan, we decided,
-            design review, "what ... started", the spec, the notes, your branch]
+            design review, "what ... started", the spec, the notes, your branch, attached,
+            attachment, design doc, design document, the mockup, figma, the suggestions, as requested,
+            "address ... comments", "resolve ... comments", the proposal, the rfc, the screenshot]
 # Words that say nothing of where a change is.
 vague: [clean, cleanup, tidy, improve, better, nicer, faster, fix, bug, issue, problem, error, thing,
         stuff, code, codebase, refactor, update, change, make, work, handle, sort, look, performance,
@@ -72,17 +75,23 @@ vague: [clean, cleanup, tidy, improve, better, nicer, faster, fix, bug, issue, p
         way, want, feature, add, remove, old, new, app, project, system, repo, really, just, again,
         robust, production, scale, simplify, user, complain, seem, feel, sometimes, investigate,
         like, same, now, still, too, very, more, less, some, various, few, obvious, messy, tech, debt]
-everywhere: ["every ... repo", "all ... repos", "each ... repo", "both repos", "other repos",
+everywhere: ["every ... repo", "all ... repos", "each ... repo", "both ... repos", other repos,
              "every ... repository", "all ... repositories", "each ... repository",
-             both repositories, other repositories, every service, "all ... services", each service,
+             "both ... repositories", other repositories, every service, "all ... services", each service,
              every project, all projects, all our projects, fleet wide, org wide, company wide,
              "across ... fleet", whole fleet, entire fleet, "across ... organisation",
              "across ... organization", "across ... repos", "across ... services", all consumers,
              every consumer, its consumers, both consumers, downstream]
+# Names that look like code and are not.
+products: [typescript, javascript, github, gitlab, graphql, openapi, postgresql, mysql, mongodb,
+           dynamodb, sqlalchemy, fastapi, numpy, pypi, node.js, nodejs, next.js, vue.js, macos, ios,
+           ipad, iphone, oauth, paypal, websocket, circleci, youtube, linkedin, whatsapp, eslint,
+           jsdoc, vscode, powershell, opentelemetry, cloudfront, cloudwatch, devops, ci/cd, and/or,
+           i/o, n/a, e.g, i.e]
 
 # Grammar. These match as they are written.
 verbs: [add, adjust, allow, bump, call, change, convert, create, delete, deprecate, describe, document,
-        drop, enable, explain, export, expose, extract, fix, give, implement, import, inline,
+        drop, enable, explain, export, expose, extract, fix, give, have, implement, import, inline,
         introduce, keep, leave, let, link, log, make, mention, merge, migrate, move, note, put,
         raise, refactor, remove, rename, replace, require, return, rewrite, reword, rotate, run,
         set, show, split, stop, store, support, swap, switch, test, turn, update, upgrade, use, write]
@@ -94,6 +103,9 @@ prepositions: [in, of, for, to, "on", at, from, with, by, into, about, as, under
                we, you, i, not, than, there, what, how, why, but, also, have, only]
 using: [use, uses, using, call, calls, calling, import, imports, importing, via, through, like, reuse,
         adopt]
+naming: [be, now, called, named, spelt, spelled]
+causing: [give, have, make, let]
+parameters: [parameter, param, argument, arg, kwarg, keyword, option, flag]
 inside: [in, inside, within, from, by]
 kinds: [function, method, helper, class, type, field, attribute, property, prop, enum, constant,
         component, hook, interface, dataclass, model, struct, export, column, table, message]

@@ -13,8 +13,10 @@ from kit import fake_token, scratch_environment
 from routekit import PRICING, RENAME, SDK, WEB, Fleet, config, route, survey_of
 
 TYPES = "from dataclasses import dataclass\n\n@dataclass\nclass LineItem:\n    sku: str\n"
+TYPES += "\nclass Terms:\n    days: int\n\ndef terms() -> Terms: ...\n"
 SHOP = {
     "web/page.py": "from sdk.types import LineItem\n\ndef footer_text(a: LineItem): return a.sku\n",
+    "web/due.py": "from sdk.types import terms\n",
     "web/auth/tickets.py": "def stamp(): ...\n",
     "migrations/0001.sql": "CREATE TABLE carts (id int);\n",
 }
@@ -68,6 +70,15 @@ def answer(tmp_path_factory):
         ("sdk", "full", "Delete src/sdk/pricing.py"),
         ("sdk", "full", "## Goal\nUse numbers, rather than text.\n## Scope\n- `LineItem.sku`"),
         ("web", "full", "LineItem should be immutable."),
+        ("web", "full", "footer_text is stuck. Give quote a required unit and pass it from there."),
+        ("web", "full", "footer_text needs more, so quote should return a list."),
+        ("web", "full", "In sdk, drop the discount parameter."),
+        ("sdk", "full", "Fix the spelling of LineItem.sku; it should be stock_code."),
+        ("sdk", "full", "Remove Terms.days."),
+        ("web", "inner", "In footer_text, make the LineItem bold instead of plain."),
+        ("web", "scan", "Add a TypeScript section to the README of both Python repositories."),
+        ("web", "human", "Address the comments."),
+        ("web", "human", "Make the tests pass."),
         ("web", "human", "stamp must reject test tickets."),
         ("web", "human", "Tidy up."),
         ("web", "human", "Do what we discussed about the footer."),

@@ -50,6 +50,7 @@ class Surface(NamedTuple):
     paths: tuple[Paths, ...]
     names: Phrases
     words: Phrases
+    within: Phrases
     labels: frozenset[str]
 
     def holds(self, path: str, repo: str) -> bool:
@@ -58,8 +59,10 @@ class Surface(NamedTuple):
             return True
         # A top folder named after its repository holds everything, and so marks nothing out.
         top, _, rest = path.removeprefix("src/").partition("/")
-        if rest and self.name == "payments" and set(stems(top)) <= set(stems(repo)):
+        if rest and self.within and set(stems(top)) <= set(stems(repo)):
             path = rest
+        if self.names.find(stems(repo)) and self.within.find(stems(path)):
+            return True
         return path in built_in or any(self.names.find(stems(part)) for part in path.split("/"))
 
     def has_label(self, label: str) -> bool:
@@ -128,6 +131,7 @@ def _surface(name: str, layers: list[Mapping[str, Any]]) -> Surface:
         paths=tuple(Paths(layer.get("paths", ())) for layer in layers),
         names=Phrases(merged("names")),
         words=Phrases(merged("names") + merged("words")),
+        within=Phrases(merged("within")),
         labels=frozenset(map(_label_key, merged("labels"))),
     )
 

@@ -48,6 +48,9 @@ class Phrases:
             if first := stems(head):
                 self._by_first.setdefault(first[0], []).append((phrase, first, stems(tail)))
 
+    def __bool__(self) -> bool:
+        return bool(self._by_first)
+
     def __contains__(self, word: str) -> bool:
         """Whether this stem is a phrase by itself."""
         return any(start == 0 for start, _, _ in self.spans([word]))

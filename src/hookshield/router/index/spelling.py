@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from hookshield.errors import ShieldError
@@ -52,19 +52,22 @@ def mentions(
             yield from ((snapshot, *match) for match in matches)
 
 
-def _search(source: Source, spellings: Sequence[Spelling]) -> Iterator[tuple[int, str, int]]:
-    tokens = {each.token for each in spellings if each.token.strip() and "\n" not in each.token}
-    if not tokens:
-        return
-    where = [source.commit] if source.commit else ["--untracked"]
-    options = ("grep", "--no-color", "-I", "-l", "-z", "-i", "-F", "-f", "-")
-    done = source.git.attempt(
-        *options, *where, "--", stdin="\n".join(tokens).encode(errors="replace")
-    )
+def files_with(source: Source, texts: Iterable[str], option: str) -> list[str]:
+    """The files that hold any of `texts`. `option` tells `git grep` how to match."""
+    wanted = "\n".join({text for text in texts if text.strip() and "\n" not in text})
+    if not wanted:
+        return []
+    where = source.commit or "--untracked"
+    command = ("grep", "--no-color", "-I", "-l", "-z", option, "-F", "-f", "-", where, "--")
+    done = source.git.attempt(*command, stdin=wanted.encode(errors="replace"))
     if done.returncode > 1:
         raise ShieldError(f"git grep failed: {decode(done.stderr).strip()}")
     prefix = f"{source.commit}:" if source.commit else ""
-    listed = (path.removeprefix(prefix) for path in decode(done.stdout).split("\0") if path)
+    return [path.removeprefix(prefix) for path in decode(done.stdout).split("\0") if path]
+
+
+def _search(source: Source, spellings: Sequence[Spelling]) -> Iterator[tuple[int, str, int]]:
+    listed = files_with(source, (each.token for each in spellings), "--ignore-case")
     paths = [path for path in listed if is_ours(path) and not path.endswith(_PROSE)]
     for path, content in SourceFiles(source).read(paths).items() if paths else ():
         text = decode(content or b"")

@@ -10,11 +10,14 @@ from functools import cached_property
 from typing import NamedTuple
 
 from hookshield.router.index.records import Symbol
+from hookshield.router.index.spelling import files_with, whole_word
 from hookshield.router.rules import Rules
 from hookshield.router.survey import Survey
 from hookshield.router.words import stems
 
 _FILES_SEARCHED_LOOSELY = 1500
+_SIGNATURE_FILES = 50
+_MOST_SEARCHES = 200
 
 
 class Place(NamedTuple):
@@ -34,6 +37,7 @@ class Atlas:
         self._paths: dict[str, list[str]] = {}
         self._found: dict[str, list[Symbol]] = {}
         self._users: dict[Symbol, list[str]] = {}
+        self._grepped: dict[tuple[str, str], list[str]] = {}
 
     @cached_property
     def repos(self) -> list[str]:
@@ -95,15 +99,39 @@ class Atlas:
             if not repos and owner and symbol.public:
                 beside = self.index.symbols(symbol.repo, symbol.path)
                 repos = {repo for s in beside if s.name == owner for repo in self.users(s)}
-            self._users[symbol] = sorted(repos)
+            self._users[symbol] = sorted(repos)  # Set first, since types can name each other.
+            if not repos and symbol.kind == "class":
+                holders = self._with_in_signature(symbol.name, symbol.repo)
+                self._users[symbol] = sorted({repo for s in holders for repo in self.users(s)})
         return self._users[symbol]
+
+    def taking(self, parameter: str, repos: list[str]) -> list[Symbol]:
+        """The functions with this parameter, in the first of `repos` that has any."""
+        found = (self._with_in_signature(parameter, repo) for repo in repos if repo in self.repos)
+        return next(filter(None, found), [])
+
+    def _with_in_signature(self, word: str, repo: str) -> list[Symbol]:
+        """A caller relies on the types that a function takes and returns, imported or not."""
+        paths = [path for path in self._grep(word, repo) if not self.rules.is_light(path)]
+        return [
+            symbol
+            for path in paths[:_SIGNATURE_FILES]
+            for symbol in self.index.symbols(repo, path)
+            if symbol.kind != "class" and re.search(whole_word(word), symbol.signature)
+        ]
+
+    def _grep(self, text: str, repo: str) -> list[str]:
+        if (text, repo) not in self._grepped:
+            if len(self._grepped) >= _MOST_SEARCHES:
+                return []
+            sources = [self.survey.source(self._commit), *self.survey.sources]
+            source = next(each for each in sources if each.name == repo)
+            self._grepped[text, repo] = files_with(source, [text], "--word-regexp")
+        return self._grepped[text, repo]
 
     def containing(self, text: str) -> list[Place]:
         """Files here that hold a word which is no definition, such as a parameter or a setting."""
-        where = [self._commit] if self._commit else ["--untracked"]
-        found = self.survey.git.attempt("grep", "-zlIwF", "-e", text, *where, "--").stdout
-        paths = found.decode(errors="replace").split("\0")[:-1]
-        paths = [path.removeprefix(f"{self._commit}:") for path in paths]
+        paths = self._grep(text, self.home)
         code = [path for path in paths if not self.rules.is_light(path)]
         return [Place(self.home, path) for path in code or filter(self.rules.is_test, paths)]
 

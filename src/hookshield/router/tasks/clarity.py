@@ -40,6 +40,16 @@ def weigh_clarity(
         evidence.doubt("vague", weight, reason, _WHAT_CHANGES)
 
 
+def says_which_prose(clauses: Sequence[Mentions]) -> bool:
+    """Unlike "make the tests pass" or "address the comments", which could lead anywhere."""
+    if any(each.names_code or each.unknown for each in clauses):
+        return True
+    if any(each.clause.says("elsewhere") for each in clauses):
+        return False
+    words = {word for mentions in clauses for word in telling_words(mentions)}
+    return len(words) > 2 or bool(words - {"test", "comment", "document", "pass", "fail", "green"})
+
+
 def _unlocated(
     clauses: Sequence[Mentions],
     intents: Sequence[Intent],
@@ -55,13 +65,16 @@ def _unlocated(
         return 0.3, f"The task leans on what it does not hold ('{leans[0]}')."
     if harmless := quoted("harmless"):
         return 0.85, f"The task names no code, but it is about '{harmless[0]}'."
-    if Intent.CONTRACT in intents and (users := listed(atlas.index.consumers(atlas.home))):
+    repos = {repo for mentions in clauses for repo in mentions.repos.values()}
+    readable = [repo for repo in atlas.repos if repo in (repos or {atlas.home})]
+    users = listed(user for repo in readable for user in atlas.index.consumers(repo))
+    if Intent.CONTRACT in intents and users:
         if whole := quoted("whole"):
             evidence.note(f"It changes the {whole[0]}, which {users} use.", cross=True, high=True)
             return 0.85, "The task names no file or definition."
         return 0.55, f"The task may change something that {users} use, but names nothing."
-    is_placed = grasp.resembles or evidence.cross or Intent.PROSE in intents
-    repos = {repo for mentions in clauses for repo in mentions.repos.values()}
+    has_prose = Intent.PROSE in intents and says_which_prose(clauses)
+    is_placed = grasp.resembles or evidence.cross or has_prose
     if is_placed and len(words) + max(len(repos) - 1, 0) > 1:
         return 0.8, "The task names no file or definition."
     if len(words) > 2:

@@ -25,6 +25,7 @@ _FORBIDS = re.compile(
     r"|nothing (?:else|in)|.*\b(?:nothing to do with|unrelated to"
     r"|(?:does not|doesn't) (?:touch|affect))"
     r"|leave .*\b(?:alone|untouched|unchanged|as is|as it is)|(?:except|excluding|not) (?:in|for) "
+    r"|(?:this|it) is not an? |(?:this |it )?(?:needs|requires) no "
     r"|stay (?:out|away)|(?:no one|nobody) |.*\b(?:unaffected|untouched|unchanged|not affected"
     r"|out of scope|stays? (?:the same|as)|(?:must|should) not (?:change|be touched|be changed))\b)"
 )
@@ -124,7 +125,11 @@ def _clauses(tokens: list[Token]) -> Iterator[Clause]:
         joined = position > 0 and tokens[position - 1].lower in _JOINERS
         opens = token.lower in _OPENS_A_LIMIT and (joined or token.lower != "leave")
         starts = token.lower in grammar("verbs") or token.lower in ("do", "no", "not", "nothing")
-        if not token.code and current and (opens or (joined and starts)):
+        # In "X needs more, so Y should change", Y is the subject of a clause of its own.
+        follows = joined and tokens[position - 1].lower in ("so", ":")
+        ahead = tokens[position + 1 : position + 3]
+        is_subject = follows and any(each.lower in grammar("modals") for each in ahead)
+        if current and (is_subject or (not token.code and (opens or (joined and starts)))):
             yield from _trimmed(current)
             current = []
         current.append(token)

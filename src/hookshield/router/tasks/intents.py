@@ -50,10 +50,7 @@ def effect_on(mentions: Mentions, position: int, intent: Intent, home: str) -> I
     """What a clause does to one definition that it names. None: that is only used."""
     clause, symbol = mentions.clause, mentions.symbols[position][0]
     lead_in = [clause.word(position - step) for step in (1, 2, 3)]
-    before, earlier, *_ = [word for word in lead_in if word not in grammar("determiners")] + [
-        "",
-        "",
-    ]
+    before, earlier, *_ = [*(w for w in lead_in if w not in grammar("determiners")), "", ""]
     if before in grammar("using") or (before in ("to", "of") and earlier in grammar("using")):
         return None
     is_object = before in ("to", "on", "in", "give", "into")
@@ -65,22 +62,30 @@ def effect_on(mentions: Mentions, position: int, intent: Intent, home: str) -> I
         and head.says("behaviour")
     ):
         return None  # "Add a helper that formats Money."
-    if symbol.repo != home and symbol.repo not in mentions.repos.values():
-        named = [found[0].repo for found in mentions.symbols.values()]
-        named += [found[0].repo for found in mentions.places.values()]
-        is_subject = position <= 2 and position == min(mentions.symbols)
-        is_described = clause.word(position + 1) in grammar("modals") | {"is", "are"}
-        if intent == Intent.CONTRACT:
-            is_changed = is_subject or home not in named
-        else:
-            is_changed = home not in named and (position <= 1 or is_object or is_described)
-        if not is_changed:
-            return None
+    is_elsewhere = symbol.repo != home and symbol.repo not in mentions.repos_named
+    if is_elsewhere and not _reaches_out(mentions, position, intent, home, is_object):
+        return None
     # In "remove _jitter from fetch", fetch is only where the change is made.
     others = [found[0] for at, found in mentions.symbols.items() if at < position]
     if before in grammar("inside") and any(_is_apart(each, symbol) for each in others):
         return min(intent, Intent.INTERNAL)
     return intent
+
+
+def _reaches_out(
+    mentions: Mentions, position: int, intent: Intent, home: str, is_object: bool
+) -> bool:
+    """Whether a clause changes another repository's definition, or just how it is used here."""
+    clause, opening = mentions.clause, mentions.opening
+    if opening and home in opening.repos_of_code:
+        return intent == Intent.CONTRACT and clause.says("contract")
+    before, after = clause.around(position)
+    is_described = after in grammar("modals") | {"is", "are"}
+    is_alone = home not in mentions.repos_of_code
+    if intent == Intent.CONTRACT:
+        is_subject = position <= 2 and position == min(mentions.symbols)
+        return is_alone or is_subject or after in grammar("modals") or before in grammar("causing")
+    return is_alone and (position <= 1 or is_object or is_described)
 
 
 def _is_apart(inner: Symbol, outer: Symbol) -> bool:
@@ -105,6 +110,8 @@ def _intent(mentions: Mentions, rules: Rules, promised: bool) -> Intent:
     clause = mentions.clause
     if _is_about_prose(mentions, rules):
         return Intent.PROSE
+    if any(clause.word(position - 1) in grammar("naming") for position in mentions.unknown):
+        return Intent.CONTRACT  # "It should be start_at."
     internal = clause.cues(phrases("internal"))
     inside = frozenset(p for cue in internal for p in range(cue.first, cue.last + 1))
     contract = clause.cues(phrases("contract"), inside)
@@ -141,7 +148,8 @@ def _is_about_prose(mentions: Mentions, rules: Rules) -> bool:
         return False
     if first < code:
         misspelt = clause.word(first) in ("typo", "spelling") and not light
-        return not (misspelt and mentions.symbols and clause.says("contract"))
+        of_a_name = clause.word(first + 1) == "of" and first + 2 in mentions.symbols
+        return not (misspelt and mentions.symbols and (of_a_name or clause.says("contract")))
     between = Clause(clause.tokens[:first])
     if between.says("breaking") or between.says("contract"):
         return False

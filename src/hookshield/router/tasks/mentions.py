@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from hookshield.router.index.records import Symbol
@@ -13,6 +14,7 @@ from hookshield.router.words import stem
 _FILE_NAME = re.compile(r"\.(?:[a-z]{1,4}|graphql|prisma)$|(?:^|/)\.\w|/$")
 _NOT_A_REPOSITORY = {"git", "current", "whole", "entire", "new", "one", "single", "main", "local"}
 _REPO_NAME_WORDS = 3
+_OPENING = 5
 
 
 @dataclass
@@ -20,6 +22,7 @@ class Mentions:
     """Each is keyed by the position of its token in the clause."""
 
     clause: Clause
+    opening: Mentions | None = None
     repos: dict[int, str] = field(default_factory=dict)
     places: dict[int, list[Place]] = field(default_factory=dict)
     symbols: dict[int, list[Symbol]] = field(default_factory=dict)
@@ -30,11 +33,30 @@ class Mentions:
     def names_code(self) -> bool:
         return bool(self.places or self.symbols)
 
+    @property
+    def repos_named(self) -> list[str]:
+        return [*self.repos.values(), *(self.opening.repos.values() if self.opening else ())]
 
-def find_mentions(clause: Clause, atlas: Atlas) -> Mentions:
-    found = Mentions(clause)
+    @property
+    def repos_of_code(self) -> set[str]:
+        """Where the files and definitions that it names are."""
+        named = {each[0].repo for each in self.symbols.values()}
+        return named | {each[0].repo for each in self.places.values()}
+
+
+def read_mentions(clauses: Iterable[Clause], atlas: Atlas) -> list[Mentions]:
+    """An opening such as "In billing," also says where the clause after it applies."""
+    found: list[Mentions] = []
+    for clause in clauses:
+        opening = found[-1] if found and _only_says_where(found[-1]) else None
+        found.append(find_mentions(clause, atlas, opening))
+    return found
+
+
+def find_mentions(clause: Clause, atlas: Atlas, opening: Mentions | None = None) -> Mentions:
+    found = Mentions(clause, opening)
     _find_repos(found, atlas)
-    preferred = list(dict.fromkeys([*found.repos.values(), atlas.home]))
+    preferred = list(dict.fromkeys([*found.repos_named, atlas.home]))
     for position, token in enumerate(clause.tokens):
         if position in found.repos or position in found.unknown_repos:
             continue
@@ -42,7 +64,25 @@ def find_mentions(clause: Clause, atlas: Atlas) -> Mentions:
             _resolve_code(found, position, atlas, preferred)
         elif is_content(token.lower):
             _resolve_word(found, position, atlas, preferred)
+    if not found.names_code and not (opening and opening.names_code):
+        _resolve_parameters(found, atlas, preferred)
     return found
+
+
+def _only_says_where(mentions: Mentions) -> bool:
+    clause = mentions.clause
+    return clause.word(0) in ("in", "on", "inside", "within") and len(clause.tokens) <= _OPENING
+
+
+def _resolve_parameters(found: Mentions, atlas: Atlas, preferred: list[str]) -> None:
+    """To drop "the retries argument" is to change the functions that take one."""
+    clause = found.clause
+    for position, token in enumerate(clause.tokens):
+        before, after = clause.around(position)
+        is_parameter = before == "the" and after in grammar("parameters")
+        if is_parameter and (functions := atlas.taking(token.text, preferred)):
+            found.symbols[position] = functions
+            found.unknown.pop(position, None)
 
 
 def is_file_name(text: str) -> bool:
@@ -108,7 +148,7 @@ def _resolve_code(found: Mentions, position: int, atlas: Atlas, preferred: list[
         found.symbols[position] = symbols
     elif not looks_like_a_path and (places := atlas.places(text, preferred[:1])):
         found.places[position] = places
-    elif stem(text) not in phrases("harmless"):
+    elif stem(text) not in phrases("harmless") and text.lower() not in grammar("products"):
         found.unknown[position] = text
 
 
@@ -133,7 +173,7 @@ def _resolve_word(found: Mentions, position: int, atlas: Atlas, preferred: list[
         return
     is_verb = (
         before in grammar("modals")
-        or after in grammar("determiners")
+        or (after in grammar("determiners") and before not in grammar("causing"))
         or (position == 0 and text.lower() in grammar("verbs") and after not in grammar("modals"))
     )
     if is_verb and not (position and text[0].isupper()):

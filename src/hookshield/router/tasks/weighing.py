@@ -10,20 +10,19 @@ from hookshield.router.doubts import weigh_doubts, weigh_unreachable
 from hookshield.router.index.records import Impact, Symbol
 from hookshield.router.rules import Surface
 from hookshield.router.tasks.atlas import Atlas, Place
-from hookshield.router.tasks.clarity import Grasp, weigh_clarity
-from hookshield.router.tasks.clauses import Clause, phrases, split_clauses
+from hookshield.router.tasks.clarity import Grasp, says_which_prose, weigh_clarity
+from hookshield.router.tasks.clauses import Clause, grammar, phrases, split_clauses
 from hookshield.router.tasks.intents import Intent, effect_on, read_intents
-from hookshield.router.tasks.mentions import Mentions, find_mentions, is_file_name
+from hookshield.router.tasks.mentions import Mentions, is_file_name, read_mentions
 from hookshield.router.tasks.reading import Task
 from hookshield.router.tasks.resemblance import files_resembled, symbols_spelt_out
 from hookshield.router.words import listed, stems
 
 _TRACED = 200
-_SEARCHED = 20
 
 
 def weigh_task(task: Task, atlas: Atlas, evidence: Evidence) -> None:
-    wanted = [find_mentions(c, atlas) for c in split_clauses(task.text) if not c.forbids]
+    wanted = read_mentions((each for each in split_clauses(task.text) if not each.forbids), atlas)
     promised = bool(phrases("promise").find(stems(f"{task.text} no {task.non_scope}".lower())))
     intents = read_intents(wanted, atlas.rules, promised)
     scales = _Scales(atlas, evidence)
@@ -43,7 +42,7 @@ def weigh_task(task: Task, atlas: Atlas, evidence: Evidence) -> None:
         evidence.note("The task changes only documentation or tests.")
     elif not evidence.high:
         evidence.note("The task names no high-risk surface.")
-    scales.grasp.located |= only_prose
+    scales.grasp.located |= only_prose and says_which_prose(wanted)
     weigh_clarity(wanted, intents, scales.grasp, atlas, evidence)
     if not only_prose:
         scales.weigh_gaps()
@@ -58,7 +57,6 @@ class _Scales:
         self.at_stake: list[str] = []
         self.files: set[Place] = set()
         self._weighed: set[tuple[Symbol | str, Intent]] = set()
-        self._searches = 0
 
     def weigh(self, mentions: Mentions, intent: Intent) -> None:
         self._weigh_repos(mentions)
@@ -107,6 +105,8 @@ class _Scales:
                 self.evidence.note(f"The task reaches into {repo}.", cross=True)
         if cues := clause.cues(phrases("everywhere")):
             self.evidence.note(f"The task says '{clause.quote(cues[0])}'.", cross=True)
+        elif "everywhere" in clause.text and self.atlas.survey.others and not mentions.names_code:
+            self.evidence.note("The task says 'everywhere'.", cross=True)
         for name in mentions.unknown_repos.values():
             reason = f"The task names {name}, which is not a repository that the router knows."
             self.evidence.note(reason, cross=True)
@@ -117,12 +117,12 @@ class _Scales:
         for position, name in mentions.unknown.items():
             if intent > Intent.PROSE:
                 self._weigh_surfaces(self.atlas.home, name, name if is_file_name(name) else "")
-            is_new = clause.says("adding") or clause.word(position - 1) in ("to", "into", "as")
+            leads_to_it = clause.word(position - 1) in grammar("naming") | {"to", "into", "as"}
+            is_new = leads_to_it or clause.says("adding")
             if is_new or name.startswith("."):
                 self.grasp.located |= is_file_name(name)
             elif not mentions.names_code and intent > Intent.PROSE:
-                self._searches += 1
-                if places := self.atlas.containing(name) if self._searches <= _SEARCHED else []:
+                if places := self.atlas.containing(name):
                     self._weigh_places(places, intent if len(places) <= 2 else Intent.INTERNAL)
                 else:
                     self.grasp.missing.append(name)
