@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from hookshield.documents import Document
+from hookshield.engine.checks import all_checks
 from hookshield.engine.loading import adjusted, compile_globs
 from hookshield.engine.shield import Shield
 from hookshield.errors import did_you_mean
@@ -43,8 +44,20 @@ def configure(
             wanted = shield
         elif shield.id not in binding and excluded:
             wanted = wanted.replace(excluded=wanted.excluded + excluded)
+        if wanted.level != "off" and (unset := _unset_parameters(wanted)):
+            notes.append(
+                f"{config.name}: '{shield.id}' checks nothing until `with:` gives it {unset}"
+            )
         result.append(wanted)
     return result, notes
+
+
+def _unset_parameters(shield: Shield) -> str:
+    check = all_checks().get(shield.definition.get("check", ""))
+    needed = (
+        [n for n, schema in check.parameters.items() if schema.get("minItems")] if check else []
+    )
+    return " and ".join(f"`{name}`" for name in needed if not shield.parameters.get(name))
 
 
 def chosen_packs(config: Document, packs: list[str]) -> dict[str, bool]:
