@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(abspath $(VENV))/bin
 
-.PHONY: test lint demo library
+.PHONY: test lint demo docs
 
 test: $(VENV)/.has-test
 	$(BIN)/pytest -n auto -q
@@ -16,8 +16,9 @@ lint: $(VENV)/.has-lint
 demo: $(VENV)/.has-package
 	@PATH="$(BIN):$$PATH" python docs/demo.py
 
-library: $(VENV)/.has-package
+docs: $(VENV)/.has-package
 	$(BIN)/python docs/library.py > docs/library.md
+	$(BIN)/python docs/commands.py > docs/commands.md
 
 $(VENV)/.has-package: pyproject.toml
 	$(PYTHON) -m venv $(VENV)

@@ -1,4 +1,4 @@
-"""Prints docs/library.md, from the built-in shields' own files. `make library` saves it."""
+"""Prints docs/library.md, from the built-in shields' own files. `make docs` saves it."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ from hookshield.engine.shield import Shield
 from hookshield.files import data_path
 
 INTRODUCTION = """\
-<!-- Written by `make library` from the files under shields/. Edit those. -->
+<!-- Written by `make docs` from the files under shields/. Edit those. -->
 # The built-in shields
 
 A shield judges only what a change introduces. Class A blocks, and Class B advises. `shield list`

@@ -8,7 +8,7 @@ PAGE = PROJECT / "docs" / "library.md"
 
 def test_the_page_is_current():
     written = Folder(PROJECT).run(sys.executable, "docs/library.py").stdout
-    assert PAGE.read_text(encoding="utf-8") == written, "run `make library`"
+    assert PAGE.read_text(encoding="utf-8") == written, "run `make docs`"
 
 
 def test_every_shield_has_an_entry_that_links_to_its_file():
