@@ -74,7 +74,10 @@ def _seal(stamp: bytes, body: bytes | memoryview) -> bytes:
 
 def _stamp(watched: list[str], shallow: list[str]) -> bytes:
     facts: list[object] = [__version__, watched]
-    own = [data_path("shields"), data_path("registry.yaml"), os.path.join(_PACKAGE, "engine")]
+    own = [data_path("registry.yaml")]
+    # An installation is replaced whole, which renews that file. A checkout is edited piecemeal.
+    if not own[0].startswith(_PACKAGE + os.sep):
+        own += [data_path("shields"), os.path.join(_PACKAGE, "engine")]
     for path in (*own, *watched):
         _note(path, facts, deep=True)
     for path in shallow:

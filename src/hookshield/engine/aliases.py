@@ -49,8 +49,7 @@ _BINDING_PARENTS = (
 
 def match_real_names(rules: Rules, source: Source) -> Iterator[tuple[Shield, Hit]]:
     wanted = {name for _, detector in rules for name in detector["names"]}
-    read = _python_imports if source.language == "python" else _js_imports
-    imported = list(read(source.root))
+    imported = source.derive(_imports)
     statements = [statement for _, _, statement in imported]
     qualified = {local: real for local, real, _ in imported}
     bare = {local: real.rpartition(".")[2] for local, real in qualified.items()}
@@ -59,6 +58,26 @@ def match_real_names(rules: Rules, source: Source) -> Iterator[tuple[Shield, Hit
         if uses := renames and _uses(source.root, renames, statements):
             affected = [rule for rule in rules if rule[1]["names"] & set(renames.values())]
             yield from _match_rewritten(affected, source, uses)
+
+
+def real_names_in(code: str, source: Source) -> set[str]:
+    """What the imported names that may be in `code`, a part of `source`, stand for."""
+    return {
+        name
+        for local, real, _ in source.derive(_imports)
+        if local in code
+        for name in (real, real.rpartition(".")[2])
+        if name != local
+    }
+
+
+def _imports(source: Source) -> list[tuple[str, str, SgNode]]:
+    """(local name, real name, statement)"""
+    read = _python_imports if source.language == "python" else _js_imports
+    # Looking at a statement's text is far quicker than a walk through its tree.
+    texts = ((statement, statement.text()) for statement in source.root.children())
+    likely = [statement for statement, text in texts if "import" in text or "require" in text]
+    return [found for statement in likely for found in read(statement)]
 
 
 def _match_rewritten(
@@ -114,7 +133,7 @@ def _js_imports(root: SgNode) -> Iterator[tuple[str, str, SgNode]]:
     config: Any = {
         "rule": {"kind": "variable_declarator", "has": {"field": "value", "any": required}}
     }
-    for statement in root.find_all(config):
+    for statement in root.find_all(config) if "require" in root.text() else ():
         member, target = statement.get_match("MEMBER"), statement.field("name")
         module = _module_name(statement["FROM"].text()) + (f".{member.text()}" if member else "")
         if target and target.kind() == "identifier":

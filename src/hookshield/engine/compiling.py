@@ -7,7 +7,7 @@ from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from hookshield.documents import Document, Location
-from hookshield.engine import needs, syntax, templates
+from hookshield.engine import anchors, needs, syntax, templates
 from hookshield.engine.detection import compile_regex
 
 if TYPE_CHECKING:
@@ -64,6 +64,7 @@ def compile_rule_detector(
         "config": config,
         "needs": needs.of_rule(config["rule"], config.get("utils", {})),
         "names": needs.dotted_names(config),
+        "anchors": anchors.of_config(config, language),
         "variables": sorted(bound.intersection(templates.variables(" ".join(texts)))),
     }
     if at and "message" in part:

@@ -66,6 +66,11 @@ def _introduced(change: Change, policy: Policy, progress: Progress | None) -> li
 
 def _judge_file(file: FileChange, change: Change, policy: Policy) -> list[Finding]:
     shields = policy.candidates(file)
+    if change.stage == "write" and file.old and any(s.kind == "rule" for s in shields):
+        from hookshield.engine.focus import ruled_out
+
+        idle = ruled_out(shields, file)
+        shields = [shield for shield in shields if shield.id not in idle]
     located = list(_new_hits([s for s in shields if s.kind in ONE_SIDED], file))
     source = file.latest
     for shield in shields if change.stage != "audit" else ():

@@ -31,7 +31,7 @@ def match_rules(rules: Rules, source: Source) -> Iterator[tuple[Shield, Hit]]:
             if "rewrite" in detector:
                 hit.replacement = rewritten(detector["rewrite"], hit)
             yield shield, hit
-    if _may_be_renamed(rules, source):
+    if may_be_renamed(rules, source):
         from hookshield.engine.aliases import match_real_names
 
         for shield, hit in match_real_names(rules, source):
@@ -41,7 +41,7 @@ def match_rules(rules: Rules, source: Source) -> Iterator[tuple[Shield, Hit]]:
 
 
 def match_nodes(rules: Rules, root: SgNode) -> Iterator[tuple[Shield, Detector, SgNode]]:
-    nodes = root.find_all(_union(rules)) if len(rules) > 1 else None
+    nodes = root.find_all(union(rules)) if len(rules) > 1 else None
     for shield, detector in rules:
         config: Any = detector["config"]
         if nodes is None or len(nodes) > _FEW_NODES:
@@ -52,7 +52,7 @@ def match_nodes(rules: Rules, root: SgNode) -> Iterator[tuple[Shield, Detector, 
             yield shield, detector, node
 
 
-def _union(rules: Rules) -> Any:
+def union(rules: Rules) -> Any:
     """Matches what any rule does, and more: constraints go by name, so they cannot be joined."""
     configs = [detector["config"] for _, detector in rules]
     utils = {name: util for config in configs for name, util in config.get("utils", {}).items()}
@@ -82,7 +82,7 @@ def rewritten(template: str, hit: Hit) -> str:
     return fill_code(template.rstrip("\n").replace("\n", "\n" + indent), hit.values)
 
 
-def _may_be_renamed(rules: Rules, source: Source) -> bool:
+def may_be_renamed(rules: Rules, source: Source) -> bool:
     """Whether a line that renames something, or imports out of a module, has one of their names."""
     if source.language != "python" and source.language not in JS_FAMILY:
         return False

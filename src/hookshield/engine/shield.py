@@ -29,6 +29,7 @@ if TYPE_CHECKING:
         variables: list[str]
         config: dict[str, Any]  # for ast-grep
         names: set[str]  # dotted names in the rule, which an import may have renamed
+        anchors: set[str]  # the kinds of its matches, if nothing outside them decides one
         regex: str
 
 

@@ -1,0 +1,111 @@
+"""A short cut for one write: most rules can match anew only in the code around the edit.
+
+A rule is ruled out if it has `anchors`, none of which encloses that code, and it finds nothing
+there. Both whole versions are searched for the others, and at the end of the turn for all.
+"""
+
+from __future__ import annotations
+
+from hookshield.engine import prefilter, roles
+from hookshield.engine.change import FileChange
+from hookshield.engine.rules import may_be_renamed, union
+from hookshield.engine.source import Source
+from hookshield.engine.syntax import JS_FAMILY
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from ast_grep_py import SgNode
+
+    from hookshield.engine.rules import Rules
+    from hookshield.engine.shield import Shield
+
+# Those whose strings and comments `_left_open` knows.
+_LANGUAGES = ("python", "go", "rust", "java", *JS_FAMILY)
+_QUOTES = ('"', "`", '"""', "'''")
+_NOT_BRACKETS = bytes(byte for byte in range(256) if byte not in b"([{)]}")
+_MOST_NODES = 8
+
+
+def ruled_out(shields: list[Shield], file: FileChange) -> set[str]:
+    """The ids of those that have no more matches after the edit than before."""
+    old, new = file.old, file.new
+    if not (old and new and old.path == new.path and old.language == new.language in _LANGUAGES):
+        return set()
+    detectors = ((s, s.detector(new.language)) for s in shields if not s.on_removal)
+    rules = [(shield, each) for shield, each in detectors if each and each.get("anchors")]
+    if not rules or new.too_big or not old.derive(roles.is_handwritten):
+        return set()
+    span = file.edited_span
+    taken_out = old.lines[span.start - 1 : len(old.lines) - len(new.lines) + span.stop - 1]
+    nodes = _around_the_edit(new, span, taken_out)
+    if not nodes or len(nodes) > _MOST_NODES:
+        return set()
+    enclosing = {node.kind() for node in nodes[0].ancestors()}
+    if "ERROR" in enclosing:
+        return set()
+    rules = [rule for rule in rules if enclosing.isdisjoint(rule[1]["anchors"])]
+    code = "\n".join(node.text() for node in nodes)
+    rules = _without_renamed(rules, new, "\n".join([code, *taken_out]))
+    excerpt = FileChange(None, Source(new.path, code))
+    possible = [rule for rule in rules if prefilter.satisfied(rule[1]["needs"], excerpt)]
+    search = union(possible)
+    search["rule"]["any"].append({"kind": "ERROR"})
+    if any(node.find(search) for node in nodes):
+        return set()
+    return {shield.id for shield, _ in rules}
+
+
+def _around_the_edit(new: Source, span: range, taken_out: list[str]) -> list[SgNode]:
+    """The smallest node that holds the edit and a line of code on each side, or the top-level
+    nodes that do. Nothing if the edit may change how the rest is parsed."""
+    lines = new.lines
+    first = _next_code(lines, range(span.start - 2, -1, -1), 0)
+    last = _next_code(lines, range(span.stop - 1, len(lines)), len(lines) - 1)
+    if _left_open(taken_out) != _left_open(lines[span.start - 1 : span.stop - 1]):
+        return []
+    if _least_indent(taken_out) < _least_indent(lines[first : last + 1]):
+        return []
+    node = new.root
+    while True:
+        spans = ((child, child.range()) for child in node.children())
+        touched = [child for child, at in spans if at.start.line <= last and at.end.line >= first]
+        if len(touched) != 1:
+            return touched if node == new.root else [node]
+        node = touched[0]
+
+
+def _next_code(lines: list[str], numbers: Iterable[int], otherwise: int) -> int:
+    return next((number for number in numbers if _is_code(lines[number])), otherwise)
+
+
+def _is_code(line: str) -> bool:
+    return line.lstrip()[:1] not in "#/*"
+
+
+def _least_indent(lines: list[str]) -> int:
+    indents = (len(line) - len(line.lstrip()) for line in lines if _is_code(line))
+    return min(indents, default=1 << 30)
+
+
+def _left_open(lines: list[str]) -> list[object]:
+    """The brackets, quotes and comments that these lines do not pair off."""
+    text = "\n".join(lines)
+    brackets = bytearray()
+    for bracket in text.encode().translate(None, _NOT_BRACKETS):
+        brackets.append(bracket)
+        if bytes(brackets[-2:]) in (b"()", b"[]", b"{}"):
+            del brackets[-2:]
+    quotes = (text.count(quote) % 2 for quote in _QUOTES)
+    return [brackets, text.count("/*") - text.count("*/"), text.endswith("\\"), *quotes]
+
+
+def _without_renamed(rules: Rules, source: Source, edited: str) -> Rules:
+    """Less those for which the `edited` code may use, import or shadow an alias."""
+    if not may_be_renamed(rules, source):
+        return rules
+    from hookshield.engine.aliases import real_names_in
+
+    names = real_names_in(edited, source)
+    return [rule for rule in rules if names.isdisjoint(rule[1]["names"])]
