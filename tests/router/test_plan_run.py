@@ -117,7 +117,7 @@ def test_three_failed_tries_stop_for_a_person_whose_mend_is_taken_up(tmp_path):
     fleet.sdk.commit(NEW_ARGUMENT)
     plan = approve_plan(fleet.sdk)
     web = run(fleet.sdk)["web"]
-    assert web.state == "stopped" and "after 3 tries, tests failed" in web.detail
+    assert web.state == "stopped" and web.detail.endswith("exited 1 (after 3 tries)")
     assert plan.branch not in fleet.web.git("ls-remote", "origin")
 
     scratch = Folder(web.folder)
@@ -165,6 +165,19 @@ def test_a_plan_does_not_run_for_other_contracts(tmp_path):
     fleet.sdk.commit({path: text.replace("estimate", "price") for path, text in RENAME.items()})
     with pytest.raises(ShieldError, match="is for other changes"):
         run(fleet.sdk)
+
+
+def test_each_step_says_what_is_missing(tmp_path):
+    sdk = sdk_fleet(tmp_path).sdk
+    sdk.write(RENAME)
+    assert "`shield plan`, then commit, then `shield verify`" in sdk.shield("route").stdout
+    assert "uncommitted work is not verified" in sdk.shield("verify").stdout
+    plan = sdk.shield("plan", "--format", "json").json["id"]
+    assert f"shield approve {plan}" in sdk.shield("review").stdout
+    assert plan in sdk.shield("approve", "plan-quote", code=2).stderr
+    assert "is not committed" in sdk.shield("plan", "run", code=2).stderr
+    sdk.write(config())
+    assert "there is no fleet" in sdk.shield("plan", code=2).stderr
 
 
 def test_an_old_pin_or_a_missing_approval_keeps_a_green_branch_back(tmp_path):

@@ -31,24 +31,30 @@ class Request(NamedTuple):
         return standing or self.decisions.approve(self.subject, Grounds(why, self.drafter), key=key)
 
 
+def waiting_plans(workspace: Workspace) -> list[str]:
+    store = PlanStore(workspace)
+    return [plan.id for plan in store.readable() if not store.approval(plan)]
+
+
 def plan_request(workspace: Workspace, name: str) -> Request | None:
     """For a plan's id, its file, or `plan` where one awaits approval. None if it is no plan."""
     store = PlanStore(workspace)
     name = os.path.basename(name).removesuffix(".md").removesuffix(".json").lower()
     if name == "plan":
-        waiting = [plan.id for plan in store.readable() if not store.approval(plan)] or store.ids()
+        waiting = waiting_plans(workspace) or store.ids()
         if len(waiting) != 1:
             hint = f"name one: {listed(waiting, 10)}" if waiting else "write one with `shield plan`"
             raise ShieldError(f"there are {len(waiting)} plans to choose from", hint)
         name = waiting[0]
     if name not in store.ids():
+        if meant := [each for each in store.ids() if each.startswith(f"{name}-")]:
+            raise ShieldError(f"there is no plan '{name}'", f"name it in full: {listed(meant, 10)}")
         return None
     plan = store.load(name)
     order = ", then ".join(step.repo for step in plan.steps)
     lines = [summary(plan), f"Order: {order}."]
-    lines += (
-        [f"Not read, and so may break too: {listed(plan.unreachable)}."] if plan.unreachable else []
-    )
+    if plan.unreachable:
+        lines.append(f"Not read, and so may break too: {listed(plan.unreachable)}.")
     lines.append(f"The whole plan is in {store.file(plan.id)}.")
     return Request(store.subject(plan), "\n".join(lines), plan.drafter, decisions_for(workspace))
 

@@ -6,14 +6,15 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 
+from hookshield.engine.render import count
 from hookshield.router.decision import Evidence
 from hookshield.router.doubts import weigh_doubts, weigh_unreachable
 from hookshield.router.index.api import FleetIndex
 from hookshield.router.index.records import Impact, Symbol
 from hookshield.router.rules import Rules, Surface
 from hookshield.router.spans import Diff, Edit
-from hookshield.router.survey import Survey
-from hookshield.router.words import counted, listed, stems
+from hookshield.router.survey import NAME_A_FLEET, Survey
+from hookshield.router.words import listed, stems
 
 _CALLED = re.compile(r"^@([\w.]{1,120})|(?<![\w.])([\w.]{1,120})\(")
 _COMMENT_MARKS = ("#", "//", "/*", "* ", "--")
@@ -38,7 +39,7 @@ def weigh_diff(diff: Diff, survey: Survey, rules: Rules, evidence: Evidence) -> 
     names = [each.name for each in touched] + [name for e in edits for name in _called_in(e)]
     _weigh_names(names, [each for each in rules.surfaces if each not in placed], evidence)
     if not evidence.high:
-        evidence.note(f"No high-risk surface is touched in {counted(len(paths), 'changed file')}.")
+        evidence.note(f"No high-risk surface is touched in {count(len(paths), 'changed file')}.")
     if not evidence.cross:
         _weigh_reach(touched, survey, index, evidence)
 
@@ -76,7 +77,7 @@ def _weigh_contracts(diff: Diff, survey: Survey, evidence: Evidence) -> None:
     _weigh_impacts(analysis.impacts, evidence)
     if at_home := [each for each in evidence.local_impacts if each.breaking]:
         lines = listed(f"{each.path}:{each.line}" for each in at_home)
-        evidence.note(f"It breaks {counted(len(at_home), 'use')} here: {lines}.", high=True)
+        evidence.note(f"It breaks {count(len(at_home), 'use')} here: {lines}.", high=True)
 
     at_stake = [each.symbol for each in analysis.contracts if each.breaking and each.public]
     own = index.repository(survey.name)
@@ -114,7 +115,7 @@ def _weigh_impacts(impacts: Sequence[Impact], evidence: Evidence) -> None:
 
 
 def _lines_in(impacts: Sequence[Impact]) -> str:
-    lines = counted(len({each[:3] for each in impacts}), "line")
+    lines = count(len({each[:3] for each in impacts}), "line")
     return f"{lines} in {listed(sorted(each.repo for each in impacts))}"
 
 
@@ -123,7 +124,7 @@ def _weigh_reach(
 ) -> None:
     """A new body behind an old signature is worth a scan, but never makes a change `full`."""
     if not survey.has_fleet:
-        evidence.note("No fleet is configured, so no other repository was searched.")
+        evidence.note(f"No other repository was searched: {NAME_A_FLEET}.")
         return
     shared = touched[:_SYMBOLS_TRACED] if index.consumers(survey.name) else []
     for symbol in shared:
@@ -132,4 +133,4 @@ def _weigh_reach(
             evidence.note(reason, cross=not evidence.high)
             return
     if searched := len(survey.others) - len(evidence.unread):
-        evidence.note(f"It breaks nothing in {counted(searched, 'other repository')}.")
+        evidence.note(f"It breaks nothing in {count(searched, 'other repository')}.")

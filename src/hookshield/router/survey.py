@@ -18,6 +18,7 @@ from hookshield.router.index.records import Source
 from hookshield.workspace import Workspace
 
 FRESH_SECONDS = 300
+NAME_A_FLEET = "pass `--fleet FILE`, or set `router.fleet` in .shields/config.yaml"
 
 
 def open_survey(

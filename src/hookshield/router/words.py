@@ -78,8 +78,3 @@ def listed(items: Iterable[str], limit: int = 3) -> str:
     if len(names) > limit + 1:
         names = [*names[:limit], f"{len(names) - limit} more"]
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
-
-
-def counted(number: int, noun: str) -> str:
-    plural = noun[:-1] + "ies" if noun.endswith("y") else noun + "s"
-    return f"{number} {noun if number == 1 else plural}"

@@ -8,9 +8,11 @@ from dataclasses import asdict
 import click
 
 from hookshield import active
-from hookshield.cli.commands.route import fleet_option, range_option
+from hookshield.cli.commands.route import fleet_option, range_option, repeated
 from hookshield.cli.commands.verify import say
 from hookshield.cli.output import format_option, print_json, print_table
+from hookshield.engine.render import count, printable
+from hookshield.errors import ShieldError
 from hookshield.router.plans.drafting import needs_plan
 from hookshield.router.plans.markdown import summary
 from hookshield.router.plans.progress import PASSED, STOPPED, WAITING, Progress
@@ -19,8 +21,8 @@ from hookshield.router.plans.running import run_plan
 from hookshield.router.plans.store import PlanStore, write_plan
 from hookshield.router.routing import route_diff
 from hookshield.router.spans import choose_span
-from hookshield.router.survey import open_survey
-from hookshield.router.words import counted, listed
+from hookshield.router.survey import NAME_A_FLEET, open_survey
+from hookshield.router.words import listed
 from hookshield.workspace import Workspace
 
 
@@ -39,17 +41,16 @@ def command(
     workspace = Workspace.require()
     settings = active.load_policy(workspace).settings
     survey = open_survey(workspace, settings, fleet_file, max_age=0)
+    if not (survey.has_fleet or survey.unreachable):
+        raise ShieldError("there is no fleet, so nothing says who has to follow", NAME_A_FLEET)
     span = choose_span(survey.git, revisions, uncommitted=True)
     route = route_diff(survey, settings, span)
     if not needs_plan(route):
         if output_format == "json":
             print_json({"id": None, "steps": [], "reasons": route.reasons})
         else:
-            click.echo(
-                "\n  - ".join(
-                    ["No plan is needed: no other repository has to follow.", *route.reasons]
-                )
-            )
+            heading = "No plan is needed: no other repository has to follow."
+            click.echo("\n  - ".join([heading, *map(printable, route.reasons)]))
         return
     plan, store = write_plan(survey, span, route), PlanStore(workspace)
     approval = store.approval(plan)
@@ -59,9 +60,11 @@ def command(
     _print_plan(plan)
     click.echo(f"\nThe plan is in {store.file(plan.id)}.")
     if approval:
-        click.echo(f"{approval.by} has approved it. Next: `shield plan run`")
+        click.echo(f"{approval.by} has approved it.")
     else:
-        click.echo(f"Next: a person reads it and runs `shield approve {plan.id}`")
+        click.echo(f"A person reads it and runs `shield approve {plan.id}`.")
+    run_it = f"shield plan run{repeated(None, fleet_file)}"
+    click.echo(f"Then commit the change and its plan, and run `{run_it}`.")
 
 
 @command.command("run")
@@ -121,7 +124,7 @@ def _print_progress(plan: Plan, steps: list[Progress]) -> None:
         click.echo("With `--retry`, the agent gets three more tries.")
     ready = [step.repo for step in steps if step.state == PASSED and not step.landed]
     if ready and (waiting := sum(step.state == WAITING for step in steps)):
-        held = counted(waiting, "green step")
+        held = count(waiting, "green step")
         click.echo(f"\nNext: land {listed(ready)}, which holds up {held}. Then run this again.")
     elif ready and not stopped:
         click.echo(f"\nNext: merge {plan.branch} in {listed(ready, 10)}.")

@@ -19,6 +19,8 @@ from hookshield.correction.trial import Ground, survey
 from hookshield.correction.waiting import Item, Waiting
 from hookshield.engine.render import count, printable
 from hookshield.engine.secrets import mask
+from hookshield.router.approvals import waiting_plans
+from hookshield.router.plans.store import FOLDER as PLANS
 from hookshield.workspace import Workspace
 
 
@@ -39,6 +41,7 @@ def command(
     home = Home(workspace)
     named = [waiting.find(home, name) for name in dict.fromkeys(names)]
     items, problems = Waiting(named, []) if names else waiting.everything(home)
+    plans = waiting_plans(workspace) if output_format == "text" and not names else []
 
     def ground() -> Ground:
         with progress("Fetching the fleet") as report:
@@ -48,7 +51,7 @@ def command(
         queue = [_json(item) for item in items]
         print_json({"queue": queue, "problems": [mask(each.message) for each in problems]})
     elif not items:
-        if not problems:
+        if not problems and not plans:
             click.echo(_nothing_waits(home), err=output_format != "text")
     elif output_format == "markdown":
         click.echo("\n".join(_markdown(home, item) for item in items), nl=False)
@@ -61,6 +64,8 @@ def command(
         for item in items:
             click.echo(page(*waiting.describe(home, item, bool(names)), whole=bool(names)) + "\n")
         click.echo("A person decides: `shield review` at a terminal, or `shield approve ID`.")
+    for plan in plans:
+        click.echo(f"A Sync Plan waits in {PLANS}/{plan}.md: `shield approve {plan}`")
     for problem in problems:
         click.echo(f"shield: {mask(str(problem))}", err=True)
     sys.exit(2 if problems else 0)

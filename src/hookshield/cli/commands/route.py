@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+import shlex
 import sys
 from collections.abc import Sequence
 
@@ -10,13 +12,16 @@ import click
 from hookshield import active
 from hookshield.cli.output import format_option, print_json
 from hookshield.engine.render import printable
+from hookshield.errors import ShieldError
 from hookshield.files import read_bytes
 from hookshield.router.decision import Route, describe_impact
 from hookshield.router.index.records import Impact
+from hookshield.router.plans.drafting import needs_plan
 from hookshield.router.routing import record_route, route_diff, route_task
-from hookshield.router.spans import choose_span
-from hookshield.router.survey import open_survey
+from hookshield.router.spans import Span, choose_span
+from hookshield.router.survey import Survey, open_survey
 from hookshield.router.tasks.reading import MAX_BYTES, Task, read_task
+from hookshield.router.verification.checkouts import has_uncommitted_work
 from hookshield.workspace import Workspace
 
 _LINES_SHOWN = 30
@@ -52,8 +57,10 @@ def command(
     workspace = Workspace.require()
     settings = active.load_policy(workspace).settings
     survey = open_survey(workspace, settings, fleet_file)
+    span: Span | None
     if task_file is None:
-        route = route_diff(survey, settings, choose_span(survey.git, revisions, uncommitted=True))
+        span = choose_span(survey.git, revisions, uncommitted=True)
+        route = route_diff(survey, settings, span)
     else:
         task = load_task(task_file)
         has_diff = diff or revisions is not None
@@ -64,12 +71,30 @@ def command(
         print_json(route.to_json())
     else:
         _print_route(route)
+        click.echo(f"Next: {_next_step(route, survey, span, repeated(revisions, fleet_file))}")
 
 
 def load_task(task_file: str) -> Task:
     if task_file == "-":
         return read_task(sys.stdin.buffer.read(MAX_BYTES + 1), "stdin")
+    if " " in task_file and not os.path.exists(task_file):
+        hint = "to give the task itself, pipe it in and name the file `-`"
+        raise ShieldError(f"there is no file called '{task_file}'", hint)
     return read_task(read_bytes(task_file), task_file)
+
+
+def repeated(revisions: str | None, fleet_file: str | None) -> str:
+    """The options that the next command needs too."""
+    given = {"--range": revisions, "--fleet": fleet_file}
+    return "".join(f" {flag} {shlex.quote(value)}" for flag, value in given.items() if value)
+
+
+def _next_step(route: Route, survey: Survey, span: Span | None, options: str) -> str:
+    if span is None:
+        return "make the change; then add `--diff` to hold it to this task"
+    steps = [f"`shield plan{options}`"] if "plan" in route.tier.gates and needs_plan(route) else []
+    steps += ["commit"] if not span.commit and has_uncommitted_work(survey.git) else []
+    return ", then ".join([*steps, f"`shield verify{options}`"])
 
 
 def _print_route(route: Route) -> None:
@@ -87,8 +112,6 @@ def _print_route(route: Route) -> None:
             "\n  ".join(["\nNeeds a person:", *map(printable, route.questions)]), fg="yellow"
         )
     click.echo(f"\nGates: {', '.join(tier.gates)}")
-    needs_plan = "plan" in tier.gates and route.contracts
-    click.echo(f"Next: {'`shield plan`, then ' if needs_plan else ''}`shield verify`")
 
 
 def _print_impacts(heading: str, impacts: Sequence[Impact]) -> None:

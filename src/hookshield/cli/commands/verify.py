@@ -14,6 +14,7 @@ from hookshield.engine.render import render_findings
 from hookshield.git import Git
 from hookshield.router.spans import choose_span
 from hookshield.router.survey import open_survey
+from hookshield.router.verification.checkouts import has_uncommitted_work
 from hookshield.router.verification.landing import confirm_landed
 from hookshield.router.verification.shields import policy_before
 from hookshield.router.verification.verifier import verify
@@ -67,6 +68,10 @@ def command(
         survey = open_survey(workspace, policy.settings, fleet_file, max_age=0)
         result = verify(survey, policy, span, say, load_task(task_file) if task_file else None)
         passed, report, value = result.passed, result.report, result.to_json()
+        if revisions is None and span.base == span.commit:
+            report += "\nEvery commit is pushed already; `--range A..B` names another change."
+        if revisions is None and has_uncommitted_work(git):
+            report += "\nThe uncommitted work is not verified: commit it, and run this again."
         value["findings"] = result.route.to_json()["findings"] + as_json(result.verdict)["findings"]
         if output_format == "text" and result.verdict.advice:
             click.echo(render_findings(result.verdict.advice), err=True)

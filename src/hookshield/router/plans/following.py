@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
+from hookshield.engine.render import count
 from hookshield.router.approvals import commit_approval
 from hookshield.router.decision import describe_impact
 from hookshield.router.index.api import FleetIndex
@@ -26,7 +27,7 @@ from hookshield.router.verification.gates import (
     run_in_order,
 )
 from hookshield.router.verification.shields import judge_commits, shields_gate
-from hookshield.router.words import counted, listed
+from hookshield.router.words import listed
 from hookshield.workspace import Workspace
 
 MAX_TRIES = 3
@@ -78,9 +79,9 @@ class Follower:
     def _why_stopped(
         self, failure: Gate, agent: Command | None, agent_fault: Gate | None
     ) -> tuple[str, tuple[str, ...]]:
-        cause = f"after {MAX_TRIES} tries" if agent else "with no `router.agent` to hand it to"
+        cause = f"after {MAX_TRIES} tries" if agent else "no `router.agent` is set to try"
         lines = (*failure.lines, *([agent_fault.report.strip()] if agent_fault else []))
-        return f"{cause}, {failure.name} failed: {failure.detail}", lines
+        return f"{failure.name} failed: {failure.detail} ({cause})", lines
 
     def _commit(self) -> None:
         plan = self.plan
@@ -128,17 +129,17 @@ class Follower:
         breaks = [each for each in self._breaks() if each.certain or not self.commands]
         if breaks:
             lines = tuple(f"{describe_impact(each)}: {remedy(each)}" for each in breaks)
-            return Gate("scan", FAILED, f"{counted(len(breaks), 'line')} would still break", lines)
+            return Gate("scan", FAILED, f"{count(len(breaks), 'line')} would still break", lines)
         own = self._index().repository(self.step.repo)
         if any(
             doubt.kind == "unparsed" and doubt.path in self._planned_paths for doubt in own.doubts
         ):
             return Gate("scan", FAILED, "a file that had to follow no longer parses")
         # The gates run against the changed provider, so they cannot notice an old pin.
-        provided = {_plain(package.name) for package in self.providers[0].packages}
+        provided = {package.name for package in self.providers[0].packages}
         for each in own.requirements:
             is_old = each.versions and any(pin.endswith(each.versions) for pin in self.step.pins)
-            if is_old and _plain(each.name) in provided:
+            if is_old and each.name in provided:
                 pin = f"{each.name} {each.versions}"
                 return Gate("pin", FAILED, f"{each.manifest} still requires {pin}: raise it")
         return None
@@ -166,7 +167,3 @@ class Follower:
             *self.policy.lessons,
         ]
         return "\n\n".join(parts) + "\n"
-
-
-def _plain(package: str) -> str:
-    return package.lower().replace("_", "-").replace(".", "-")

@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from itertools import pairwise
 
+from hookshield.engine.render import count
 from hookshield.router.index.records import Contract, Impact
 from hookshield.router.plans.records import Plan, Step
-from hookshield.router.words import counted
 
 
 def render(plan: Plan) -> str:
@@ -40,11 +40,11 @@ def render(plan: Plan) -> str:
 
 def summary(plan: Plan, quoted: bool = False) -> str:
     breaks = {each[:3] for step in plan.steps[1:] for each in step.breaks}
-    repos = counted(len({repo for repo, _, _ in breaks}), "other repository")
+    repos = count(len({repo for repo, _, _ in breaks}), "other repository")
     return (
         f"{_code(plan.provider) if quoted else plan.provider} changes "
-        f"{counted(len(plan.contracts), 'contract')}. "
-        f"{counted(len(breaks), 'line')} in {repos} must follow."
+        f"{count(len(plan.contracts), 'contract')}. "
+        f"{count(len(breaks), 'line')} in {repos} must follow."
     )
 
 
@@ -72,7 +72,10 @@ def _step(step: Step) -> list[str]:
 
 def _contract_row(contract: Contract) -> str:
     change = contract.change + ("" if contract.breaking else " (compatible)")
-    sides = (contract.before, contract.after or contract.renamed_to)
+    sides = (contract.before, contract.after)
+    if contract.change in ("renamed", "moved"):
+        name = contract.symbol.rpartition(".")[2] if contract.change == "renamed" else ""
+        sides = (name or contract.symbol, contract.renamed_to)
     place = f"{contract.path}:{contract.line}"
     return _row(_code(contract.symbol), _text(change), *map(_code, sides), _code(place))
 

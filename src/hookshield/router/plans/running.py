@@ -133,9 +133,12 @@ class _Run:
         for base in filter(None, dict.fromkeys(bases)):
             if is_planned(self.plan, self.survey, Span(base, commit)):
                 return base
+        if is_planned(self.plan, self.survey, Span(self.plan.base, None)):
+            message = f"the change that {self.plan.id} is for is not committed"
+            raise ShieldError(message, hint="commit it, and run this again")
         raise ShieldError(
             f"{self.plan.id} is for other changes than those up to {commit[:12]}",
-            hint="commit the planned change, or if it differs now run `shield plan` again",
+            hint="check out the planned change, or if it differs now run `shield plan` again",
         )
 
     def _provider_landed(self, progress: Progress) -> bool:

@@ -22,7 +22,11 @@ def is_clean_at(git: Git, commit: str) -> bool:
     # Git does not look at files marked assume-unchanged or skip-worktree.
     if any(not row.startswith("H ") for row in git.names("ls-files", "-v", "-z")):
         return False
-    return not _status(git, untracked="normal")
+    return not has_uncommitted_work(git)
+
+
+def has_uncommitted_work(git: Git) -> bool:
+    return bool(_status(git, untracked="normal"))
 
 
 def edited_since(git: Git, commit: str) -> list[str]:

@@ -7,11 +7,10 @@ from hookshield.active.checking import check_range
 from hookshield.engine.findings import Verdict
 from hookshield.engine.git_changes import tree_change
 from hookshield.engine.policy import Policy
-from hookshield.engine.render import place
+from hookshield.engine.render import count, place
 from hookshield.engine.snapshots import Stored
 from hookshield.git import Git
 from hookshield.router.verification.gates import FAILED, PASSED, Gate
-from hookshield.router.words import counted
 from hookshield.workspace import Workspace
 
 
@@ -21,11 +20,11 @@ def judge_commits(git: Git, policy: Policy, base: str, commit: str) -> Verdict:
 
 def shields_gate(verdict: Verdict) -> Gate:
     if not verdict.blocking:
-        advice = f"; {counted(len(verdict.advice), 'finding')} of Class B" if verdict.advice else ""
+        advice = f"; {count(len(verdict.advice), 'finding')} of Class B" if verdict.advice else ""
         return Gate("shields", PASSED, f"nothing blocks{advice}")
     lines = (f"{place(f)}: {f.shield}: {f.message} {f.fix}".strip() for f in verdict.blocking)
     return Gate(
-        "shields", FAILED, f"{counted(len(verdict.blocking), 'finding')} of Class A", tuple(lines)
+        "shields", FAILED, f"{count(len(verdict.blocking), 'finding')} of Class A", tuple(lines)
     )
 
 

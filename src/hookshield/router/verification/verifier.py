@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from hookshield.engine.findings import Verdict
 from hookshield.engine.policy import Policy
+from hookshield.engine.render import count
 from hookshield.git import neutral_environment
 from hookshield.ledger.events import record
 from hookshield.router.approvals import commit_approval
@@ -34,7 +35,7 @@ from hookshield.router.verification.gates import (
 )
 from hookshield.router.verification.receipts import Receipt
 from hookshield.router.verification.shields import judge_commits, shields_gate
-from hookshield.router.words import counted, listed
+from hookshield.router.words import listed
 from hookshield.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -139,10 +140,8 @@ class Verifier:
                     f"could not read {listed(missed)}: reach it, or approve a plan that says so"
                 )
                 return Gate("scan", FAILED, detail, tuple(f"{n}: {unread[n]}" for n in missed))
-        searched = counted(
-            sum(r.name not in unread for r in self.survey.others), "other repository"
-        )
-        detail = f"{counted(len(self.route.breaks), 'break')} in {searched}"
+        searched = count(sum(r.name not in unread for r in self.survey.others), "other repository")
+        detail = f"{count(len(self.route.breaks), 'break')} in {searched}"
         return Gate(
             "scan", PASSED, detail + (f"; could not read {listed(unread)}" if unread else "")
         )
@@ -157,13 +156,11 @@ class Verifier:
 
     def _boundary(self) -> Gate:
         broken = [each for each in self.route.local_impacts if each.breaking and each.certain]
-        changed = counted(len(self.route.contracts), "changed contract")
+        changed = count(len(self.route.contracts), "changed contract")
         if not broken:
             return Gate("boundary", PASSED, f"{changed}; no use here breaks")
         if approval := commit_approval(self.survey.workspace, self.commit):
-            return Gate(
-                "boundary", PASSED, f"{approval.by} accepted {counted(len(broken), 'break')}"
-            )
+            return Gate("boundary", PASSED, f"{approval.by} accepted {count(len(broken), 'break')}")
         detail = f"these lines break: mend them, or have a person run `{self._approve_command}`"
         return Gate("boundary", FAILED, detail, _lines(broken))
 
