@@ -1,0 +1,25 @@
+"""A migration that throws data away on its way up."""
+
+from __future__ import annotations
+
+from hookshield.engine.checks import added, in_file, scan
+from hookshield.engine.checks.data import MAY_BE_A_MIGRATION
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from hookshield.engine.checks import Parameters
+    from hookshield.engine.hits import Hit
+    from hookshield.engine.source import Source
+
+_NEEDS = [MAY_BE_A_MIGRATION, added(), in_file("drop", "truncate", "delete", "removefield")]
+
+
+@scan("migration-destructive", needs=_NEEDS)
+def migration_destructive(source: Source, parameters: Parameters) -> Iterator[Hit]:
+    from hookshield.engine.migrations import migration_of
+    from hookshield.engine.migrations.losses import losses
+
+    if (migration := migration_of(source)) and not migration.is_down:
+        yield from losses(migration)

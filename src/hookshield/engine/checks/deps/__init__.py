@@ -1,0 +1,1 @@
+"""Checks on what code depends on: manifests, lock files and other modules."""

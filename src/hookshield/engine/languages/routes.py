@@ -1,0 +1,164 @@
+"""Where a web framework lets code stand in front of a handler: decorators, middleware, mixins."""
+
+from __future__ import annotations
+
+import re
+
+from hookshield.engine import languages
+from hookshield.engine.languages.nodes import field_text, of_kinds, parts, squeezed, unquoted
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Iterator
+
+    from ast_grep_py import SgNode
+
+    from hookshield.engine.languages.base import Call, Language
+    from hookshield.engine.source import Source
+
+_VERBS = r"(?i)get|post|put|patch|delete|del|head|options|all|any|handle(func)?|(re_)?path|url"
+_MOUNTS = r"(?i)use|group|include_router|add_middleware|addHook"
+_MATCHERS = r"(request|ant|mvc|path)Matchers|anyRequest|anyExchange"
+_SETTINGS = r"(permission_classes|decorators|method_decorators)\b"
+_ROUTERS = ("APIRouter", "FastAPI", "Router", "NinjaAPI")
+_QUOTED = r"""'(?:\\.|[^'\\\n])*'|"(?:\\.|[^"\\\n])*\""""
+
+
+class Route:
+    """`marks` is the code in front of it, one thing to a line and without the text of strings.
+
+    A wide one, such as a controller or a router, stands in front of others.
+    """
+
+    def __init__(
+        self, name: str, title: SgNode, marks: Iterable[str], body: str = "", is_wide: bool = False
+    ) -> None:
+        self.name = name
+        self.title = title
+        self.marks = "\n".join(marks)
+        if "permitAll" in self.marks:
+            self.marks = re.sub(r"@PreAuthorize\(\"permitAll(\(\))?\"\)", "", self.marks)
+        self.marks = re.sub(rf"{_QUOTED}|(#|//).*", "", self.marks)
+        self.body = body
+        self.is_wide = is_wide
+
+
+def routes(source: Source) -> dict[tuple[str, ...], Route]:
+    """By what identifies each across an edit. Anything that could be a route is here."""
+    if not languages.is_described(source):
+        return {}
+    language = languages.language_of(source)
+    found = dict(_definitions(source, language))
+    found |= _assigned(source, language)
+    mounted: dict[str, list[str]] = {}
+    for call in languages.calls(source):
+        receiver = call.links[0].name
+        if re.fullmatch(_MOUNTS, call.name) and not _path_of(call):
+            mounted.setdefault(receiver, []).extend(_fronts(call.arguments, language))
+        if key_and_route := _registered(call, language):
+            found.setdefault(*key_and_route)
+            mounted.setdefault(receiver, [])
+            found.setdefault(("mounted", receiver), Route(receiver, call.links[0].node, []))
+    for receiver, marks in mounted.items():
+        if first := found.get(("mounted", receiver)):
+            found["mounted", receiver] = Route(receiver, first.title, marks, is_wide=True)
+        elif marks:
+            found["mounted", receiver] = Route(receiver, source.root, marks, is_wide=True)
+    return found
+
+
+def _definitions(source: Source, language: Language) -> Iterator[tuple[tuple[str, ...], Route]]:
+    seen: dict[tuple[str, ...], int] = {}
+    for function in languages.functions(source):
+        marks = [decorator.text() for decorator in function.decorators]
+        signature = field_text(function.node, "parameters")
+        marks += re.findall(r"(?:Depends|Security)\([^()]*|(?<=: )Current\w+", signature)
+        # Java's overloads differ by their mapping.
+        key = (*function.scope, function.name, *re.findall(r"@\w+Mapping.*", "\n".join(marks)))
+        seen[key] = seen.get(key, 0) + 1
+        body = function.body.text() if function.body else ""
+        is_wide = any(re.search(r"before_(app_)?request|middleware", mark) for mark in marks)
+        marks += [function.name, body] if is_wide else []
+        yield (*key, str(seen[key])), Route(function.name, function.title, marks, body, is_wide)
+    for node in of_kinds(source.root, language.scope_kinds) if language.scope_kinds else ():
+        holder = node.parent() if node.kind() == "class_body" else node
+        if not holder or not (title := holder.field("name")):
+            continue
+        exported = holder.parent() if node.kind() == "class_body" else None
+        decorators = language.decorators(holder) + (
+            language.decorators(exported) if exported else []
+        )
+        settings = language.matching(parts(holder.field("body")), _SETTINGS)
+        mixins = (base for base in parts(holder.field("superclasses")) if "Mixin" in base.text())
+        marks = [mark.text() for mark in (*decorators, *settings, *mixins)]
+        body = field_text(holder, "body")
+        yield ("class", title.text()), Route(title.text(), title, marks, body, is_wide=True)
+
+
+def _assigned(source: Source, language: Language) -> Iterator[tuple[tuple[str, ...], Route]]:
+    """Routers made with their guards, and handlers that are exported inside a wrapper."""
+    for statement in parts(source.root):
+        text = statement.text()
+        if made := re.match(rf"(\w+)\s*=\s*(?:\w+\.)?(?:{'|'.join(_ROUTERS)})\(", text):
+            yield ("router", made[1]), Route(made[1], statement, [text[made.end() :]], is_wide=True)
+        elif exported := re.match(
+            r"export (?:(default)|(?:const|async function|function) (GET|POST|PUT|PATCH|DELETE)\b)"
+            r"\s*(?:=\s*)?((?:(?!async\b|function\b)\w+\(\s*)*)",
+            text,
+        ):
+            name = exported[1] or exported[2]
+            marks = re.findall(r"\w+", exported[3])
+            title = statement.children()[0]
+            yield (
+                ("export", name),
+                Route(f"the {name} handler", title, marks, text[exported.end() :]),
+            )
+
+
+def _path_of(call: Call) -> str | None:
+    """The path that a call of a router starts with, or that `.route(path)` gave before it."""
+    earlier = [link for link in call.links[:-1] if link.name == "route" and link.arguments]
+    given = (earlier[-1].arguments if earlier else call.arguments) or []
+    if given and given[0].kind() in call.language.string_kinds:
+        return unquoted(given[0].text()) or "/"
+    return None
+
+
+def _registered(call: Call, language: Language) -> tuple[tuple[str, ...], Route] | None:
+    links, path = call.links, _path_of(call)
+    title = call.node.field("function") or call.node.field("name") or call.node
+    title = title.field("property") or title
+    if len(links) > 1 and re.fullmatch(_MATCHERS, links[-2].name):
+        covered = squeezed(",".join(given.text() for given in links[-2].arguments or ()))
+        name = covered or "every request"
+        return ("matcher", covered), Route(name, title, [call.name], is_wide=not covered)
+    if call.name == "include_router" and call.arguments:
+        name, *options = (given.text() for given in call.arguments)
+        return ("included", name), Route(name, title, options, is_wide=True)
+    is_mount = bool(re.fullmatch(_MOUNTS, call.name))
+    if not path or not (is_mount or re.fullmatch(_VERBS, call.name)):
+        return None
+    if not re.match(r"[/*]", path) and call.name not in ("path", "re_path", "url"):
+        return None
+    given = [a for a in call.arguments if a.kind() not in language.string_kinds]
+    if not given and call.name != "Group":
+        return None
+    positional = [a for a in given if a.kind() != "keyword_argument"]
+    handler = positional[-1] if positional and call.name != "Group" else None
+    marks = _fronts([a for a in given if a != handler], language)
+    # `guard(handler)`
+    while handler and (wrapper := language.call(handler)) and wrapper.arguments:
+        marks.append(wrapper.callee)
+        handler = wrapper.arguments[-1]
+    if handler and is_mount and len(given) == 1:
+        marks += _fronts([handler], language)
+    name = (
+        path if is_mount or call.name.endswith(("path", "url")) else f"{call.name.upper()} {path}"
+    )
+    body = handler.text() if handler else ""
+    key = ("call", links[0].name, call.name, path, body if is_mount else "")
+    return key, Route(name, title, marks, body, is_wide=is_mount)
+
+
+def _fronts(arguments: Iterable[SgNode], language: Language) -> list[str]:
+    return [given.text() for given in arguments if given.kind() not in language.closure_kinds]
