@@ -25,8 +25,12 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: pipx install "${SOURCE:?set the Actions variable HOOKSHIELD_SOURCE}"
-      - name: Run each shield's examples
-        run: shield test shields
+      - name: Run the examples of each shield and draft
+        shell: bash
+        run: |
+          for folder in shields correction/queue; do
+            git ls-files -z "$folder/*.yaml" "$folder/*.yml" | xargs -0 --no-run-if-empty shield test
+          done
       - name: Check the approvals
         run: shield deploy --prepare --dry-run
 

@@ -194,3 +194,24 @@ def test_a_release_that_is_not_checked_out_is_not_taken_for_none(clone):
     assert clone.deployed().number == 1
     clone.git("checkout", "-q", "HEAD~")
     assert clone.deployed() is None
+
+
+@pytest.mark.parametrize("how", ["rollback", "retirement", "tags"])
+def test_a_config_that_names_a_shield_outlasts_it(fleet, clone, how):
+    clone.write({".shields/config.yaml": "shields:\n  no-eval: A\n", "new.py": "eval(text)\n"})
+    if how == "rollback":
+        fleet.shield("rollback", "--to", "0")
+    elif how == "retirement":
+        fleet.home.write({"shields/fleet/no-eval.yaml": None})
+        fleet.release()
+    else:
+        fleet.release(NO_EVAL + "tags: [web]\n")
+    clone.run_here("sync")
+    said = clone.shield("check").stderr
+    assert "config.yaml:2: ignored: the fleet does not send 'no-eval' here now" in said
+    clone.write({".shields/config.yaml": "shields:\n  no-evil: A\n"})
+    assert "there is no shield 'no-evil'" in clone.shield("check", code=2).stderr
+
+
+def test_a_command_for_the_policy_repository_says_where_that_is(fleet, clone):
+    assert f"a clone of {fleet.home.path}" in clone.run_here("status", code=2).stderr

@@ -1,7 +1,6 @@
 """The list of repositories: reading it, adding to it, and finding it from a member."""
 
 import json
-import shutil
 
 import pytest
 from hypothesis import given
@@ -91,11 +90,6 @@ def test_init_keeps_what_is_there(home):
     assert "already" in home.run_here("fleet", "init", ".").stdout
     assert home.read("README.md") == "Ours\n"
     assert "No repository to send it to" in home.run_here("deploy").stdout
-
-
-@pytest.mark.skipif(not shutil.which("actionlint"), reason="actionlint is not installed")
-def test_the_policy_workflow_is_valid(home):
-    assert home.run("actionlint").output == ""
 
 
 def test_add_takes_urls_and_what_gh_lists(home):

@@ -107,7 +107,7 @@ def test_a_rollback_undoes_a_retirement_and_keeps_todays_reviewers(fleet, tmp_pa
 
 
 def test_rolling_back_past_the_first_release(fleet):
-    assert "no earlier release" in fleet.shield("rollback", code=2).stderr
+    assert "no release to roll back" in fleet.shield("rollback", code=2).stderr
     fleet.release(NO_EVAL)
     assert "no earlier release" in fleet.shield("rollback", code=2).stderr
     assert "there is no release 7" in fleet.shield("rollback", "--to", "7", code=2).stderr

@@ -43,3 +43,16 @@ def test_a_shield_that_cannot_be_sought_says_why(fleet):
     fleet.home.write({"shields/no-eval.yaml": NO_EVAL + "when: removed\n"})
     assert "judges a change" in fleet.shield("fleet", "scan", "no-eval", code=2).stderr
     assert "did you mean 'no-eval'" in fleet.shield("fleet", "scan", "noeval", code=2).stderr
+
+
+def test_a_members_draft_is_sought_while_it_is_still_on_its_branch(fleet):
+    fleet.share()
+    fleet.shield("deploy")
+    clone = fleet.clone("web")
+    clone.write({"../bad.py": "exec(text)\n", "../good.py": "print(text)\n"})
+    pair = ("--before", "../bad.py", "--after", "../good.py")
+    clone.run_here("draft", *pair, "--id", "no-exec", "--message", "This runs text.")
+    for where in (clone, fleet.home):
+        assert ("api", "no-exec", "run.py", 2) in places(
+            where.run_here("fleet", "scan", "no-exec", "--format", "json")
+        )

@@ -57,8 +57,9 @@ def assemble(files: Files, workspace: Workspace | None, *, synced: bool = True) 
             earlier = by_id.get(shield.id)
             by_id[shield.id] = shield.replace(overrides=earlier.origin if earlier else "")
     shields, binding = list(by_id.values()), set[str]()
-    settings = config.value
+    settings, stale = config.value, list[str]()
     if deployed:
+        config, stale = _without_overrides(config, set(deployed.absent) - by_id.keys())
         shields, binding = _under_fleet_settings(by_id, deployed)
         settings = _inherited(deployed.settings, settings)
     shields, notes = configure(shields, config, list(packs()), binding)
@@ -68,7 +69,7 @@ def assemble(files: Files, workspace: Workspace | None, *, synced: bool = True) 
         waivers=_waivers(waivers),
         lessons=list(deployed.lessons.values()) if deployed else [],
         release=deployed.number if deployed else None,
-        notes=notes,
+        notes=stale + notes,
     )
 
 
@@ -132,6 +133,19 @@ def _under_fleet_settings(
             by_id[shield.id] = shield  # and not a local one of the same id
             binding.add(shield.id)
     return configure(by_id.values(), settings, list(packs()), set())[0], binding
+
+
+def _without_overrides(config: Document, ids: set[str]) -> tuple[Document, list[str]]:
+    """A rollback or a retirement must not break the config of a member that named the shield."""
+    overrides = config.value.get("shields", {})
+    notes = [
+        f"{config.name}:{config.line(['shields', name])}: ignored: "
+        f"the fleet does not send '{name}' here now"
+        for name in overrides
+        if name in ids
+    ]
+    kept = {name: value for name, value in overrides.items() if name not in ids}
+    return config.part([], config.value | {"shields": kept}), notes
 
 
 def _inherited(from_fleet: dict[str, Any], own: dict[str, Any]) -> dict[str, Any]:

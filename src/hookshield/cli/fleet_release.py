@@ -16,7 +16,7 @@ from hookshield.engine.render import count
 from hookshield.errors import ShieldError
 from hookshield.fleet import commits
 from hookshield.fleet.cutting import Cut, Recipe, cut
-from hookshield.fleet.policy import Policy
+from hookshield.fleet.locate import require_policy
 from hookshield.fleet.remote import Network
 from hookshield.fleet.rollout import Rollout, abridged
 from hookshield.fleet.survey import CURRENT, PENDING, Standing
@@ -39,7 +39,7 @@ def release_options(command: _Command) -> _Command:
 
 
 def ship(recipe: Recipe, reach: Reach, dry_run: bool, prepare: bool, output_format: str) -> None:
-    policy = Policy.require()
+    policy = require_policy()
     repos = reach.select(policy.registry)
     network = Network.like(policy.root, reach.timeout)
     made = cut(policy, recipe, network, vet=vet, record=not dry_run)

@@ -9,10 +9,10 @@ from typing import Any
 
 import click
 
-from hookshield.active.scanning import shields_to_scan
 from hookshield.cli.findings_output import finding_json
 from hookshield.cli.fleet_output import Reach, reach_options
 from hookshield.cli.output import format_option, print_json, progress
+from hookshield.correction.scanning import shields_to_scan
 from hookshield.engine.render import count, place, printable
 from hookshield.errors import ShieldError
 from hookshield.fleet.locate import find_registry

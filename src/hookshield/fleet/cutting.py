@@ -152,7 +152,8 @@ def changes_between(old: Release, new: Release) -> list[str]:
 
 def _before(policy: Policy) -> Release:
     """The last release with other content: the latest may have changed only the reviewers."""
-    latest = policy.history.latest or _NOTHING
+    if not (latest := policy.history.latest):
+        raise ShieldError("there is no release to roll back", hint="`shield deploy` makes one")
     for number in range(latest.number - 1, 0, -1):
         if (earlier := policy.history.release(number)).items != latest.items:
             return earlier

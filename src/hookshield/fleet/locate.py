@@ -41,6 +41,22 @@ def policy_url(workspace: Workspace) -> str | None:
     return urls.resolve(release.policy, workspace.root) if release and release.policy else None
 
 
+def require_policy() -> Policy:
+    """The policy repository that the current folder is in."""
+    workspace = Workspace.find()
+    if policy := Policy.at(workspace):
+        return policy
+    if workspace and (url := policy_url(workspace)):
+        raise ShieldError(
+            "this is a member of a fleet, and not its policy repository",
+            hint=f"run this in a clone of {urls.redact(url)}",
+        )
+    raise ShieldError(
+        f"this is not a policy repository: it has no {REGISTRY} with a `repos:` list",
+        hint="run this in one, or make one with `shield fleet init DIR`",
+    )
+
+
 def find_registry(
     workspace: Workspace | None, fleet_file: StrPath | None = None
 ) -> Registry | None:

@@ -41,6 +41,7 @@ class Deployed(NamedTuple):
     settings: dict[str, Any]  # In the shape of .shields/config.yaml.
     lessons: dict[str, str]  # By id.
     synced: bool  # It came from `shield sync`, and the branch has an older one.
+    absent: tuple[str, ...]  # The ids of the fleet's other shields, past and present.
 
 
 def load_deployed(files: Files, workspace: Workspace, *, synced: bool = True) -> Deployed | None:
@@ -64,7 +65,7 @@ def load_deployed(files: Files, workspace: Workspace, *, synced: bool = True) ->
             settings = read_settings(item.content, f"{FOLDER}/{item.path}")
         elif item.subject.kind == LESSON:
             lessons[item.subject.id] = decode(item.content).strip()
-    return Deployed(release.number, shields, settings, lessons, is_synced)
+    return Deployed(release.number, shields, settings, lessons, is_synced, release.absent)
 
 
 def release_in_force(

@@ -57,15 +57,6 @@ class Policy:
             return None
         return cls(workspace) if re.search(_LISTS_REPOS, read_text(path)) else None
 
-    @classmethod
-    def require(cls) -> Policy:
-        if policy := cls.at(Workspace.find()):
-            return policy
-        raise ShieldError(
-            f"this is not a policy repository: it has no {REGISTRY} with a `repos:` list",
-            hint="run this in one, or make one with `shield fleet init DIR`",
-        )
-
     def reopened(self) -> Policy:
         """The same checkout, with nothing remembered of it."""
         return Policy(self.workspace, self._base)

@@ -60,6 +60,7 @@ class Release(NamedTuple):
     restores: int | None = None
     tags: tuple[str, ...] = ()  # In a member's copy, the tags that selected its shields.
     branch: str | None = None  # In a member's copy, where it goes if not to the default branch.
+    absent: tuple[str, ...] = ()  # In a member's copy, shields that it may once have been sent.
 
     @property
     def shield_ids(self) -> list[str]:
@@ -70,7 +71,10 @@ class Release(NamedTuple):
         aimed_at = {tag for item in self.items for tag in item.tags}
         items = tuple(x for x in self.items if not x.tags or set(x.tags) & set(tags))
         matched = tuple(sorted(aimed_at & set(tags)))
-        return self._replace(items=items, retired=(), withdrawn=(), tags=matched, branch=branch)
+        copy = self._replace(items=items, retired=(), withdrawn=(), tags=matched, branch=branch)
+        gone = (each.subject for each in (*self.retired, *self.withdrawn))
+        known = {*self.shield_ids, *(each.id for each in gone if each.kind == SHIELD)}
+        return copy._replace(absent=tuple(sorted(known.difference(copy.shield_ids))))
 
     def files(self) -> dict[str, bytes]:
         manifest = {
@@ -80,6 +84,7 @@ class Release(NamedTuple):
             "policy": self.policy,
             "tags": self.tags,
             "branch": self.branch,
+            "absent": self.absent,
             "reviewers": [link.to_json() for link in self.chain],
             "approved": [item.decision.to_json() for item in self.items],
             "retired": [each.to_json() for each in self.retired],
@@ -159,6 +164,7 @@ def parse_release(files: Files, folder: str = FOLDER) -> Release:
         manifest.get("restores"),
         tuple(manifest.get("tags", ())),
         manifest.get("branch"),
+        tuple(manifest.get("absent", ())),
     )
 
 

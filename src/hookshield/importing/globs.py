@@ -15,7 +15,7 @@ _STAR_WITHIN_NAME = re.compile(r"(?<=[^/*\\\[])\*(?!\*|$)")
 
 
 def as_gitignore(globs: object) -> list[str]:
-    found = []
+    found: list[str] = []
     for entry in globs if isinstance(globs, list) else [globs]:
         options = entry if isinstance(entry, dict) else {"glob": entry}
         if not isinstance(glob := options.get("glob"), str):

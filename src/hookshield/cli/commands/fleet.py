@@ -10,8 +10,7 @@ from hookshield.engine.render import count
 from hookshield.errors import ShieldError
 from hookshield.files import decode
 from hookshield.fleet import commits, founding
-from hookshield.fleet.locate import decisions_for
-from hookshield.fleet.policy import Policy
+from hookshield.fleet.locate import decisions_for, require_policy
 from hookshield.fleet.remote import Network
 from hookshield.fleet.reset import reset_trust
 from hookshield.fleet.survey import CURRENT, PENDING
@@ -64,7 +63,7 @@ def add(
 
     With no URL it reads a list from stdin: URLs, or what `gh repo list` prints.
     """
-    policy, protocol = Policy.require(), "ssh" if ssh else "https"
+    policy, protocol = require_policy(), "ssh" if ssh else "https"
     wanted = [founding.expand(each, protocol) for each in given if each != "-"]
     if "-" in given or not (given or sys.stdin.isatty()):
         wanted += founding.urls_in_listing(decode(sys.stdin.buffer.read()), protocol)
@@ -81,6 +80,8 @@ def add(
     click.echo(f"Added {count(len(new), 'repository')}{': ' if new else ''}{', '.join(new)}")
     if already:
         click.echo(f"Listed already, and left unchanged: {', '.join(already)}")
+        if entry:
+            click.echo("To change their tags or mode, edit registry.yaml.")
 
 
 @command.command()
@@ -107,7 +108,7 @@ def enrol(
 
     Each repository that lacks one gets a branch, and a pull request where its host allows.
     """
-    reach, policy = Reach(**options), Policy.require()
+    reach, policy = Reach(**options), require_policy()
     enrolment = Enrolment(
         [client_named(name) for name in agents],
         source or installed_source(),

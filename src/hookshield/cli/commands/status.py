@@ -7,7 +7,7 @@ import click
 from hookshield.cli.fleet_output import Reach, as_json, reach_options, tally
 from hookshield.cli.output import format_option, print_json, print_table, progress
 from hookshield.engine.render import count
-from hookshield.fleet.policy import Policy
+from hookshield.fleet.locate import require_policy
 from hookshield.fleet.remote import Network
 from hookshield.fleet.status import fleet_status
 from hookshield.fleet.survey import CURRENT, Standing
@@ -23,7 +23,7 @@ def command(output_format: str, **options: Any) -> None:
 
     Run it in the policy repository. It exits 1 unless all of them hold the latest.
     """
-    reach, policy = Reach(**options), Policy.require()
+    reach, policy = Reach(**options), require_policy()
     repos = reach.select(policy.registry)
     network = Network.like(policy.root, reach.timeout)
     policy.history.refresh(network)

@@ -3,13 +3,19 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from hookshield.active import load_policy
-from hookshield.engine.loading import load_shields
+from hookshield.correction import incoming
+from hookshield.correction.drafts import is_id
+from hookshield.correction.homes import BRANCH_PREFIX, Home
+from hookshield.engine.loading import load_shields, parse_shields
 from hookshield.engine.shield import Shield
 from hookshield.errors import ShieldError, did_you_mean
+from hookshield.fleet.locate import policy_url
+from hookshield.fleet.mirrors import fetch_mirrors
 from hookshield.fleet.policy import Policy
+from hookshield.fleet.registry import Repo
 from hookshield.fleet.scan import can_scan
 from hookshield.workspace import Workspace
 
@@ -41,10 +47,30 @@ def _known(
     elif policy := Policy.at(workspace):
         folder = policy.workspace.path("shields")
         default = load_shields(folder) if os.path.isdir(folder) else []
-        drafts = (os.path.join(policy.queue, f"{name}.yaml") for name in ids)
-        queued = load_shields(*filter(os.path.isfile, drafts))
-        listed = [*load_policy(workspace).catalogue(), *default, *queued]
+        listed = [*load_policy(workspace).catalogue(), *default, *_drafts(policy.workspace, ids)]
     else:
         listed = load_policy(workspace).catalogue()
         default = [shield for shield in listed if shield.origin == "fleet"]
+        if workspace:
+            missing = set(ids).difference(shield.id for shield in listed)
+            listed += [*_sent_drafts(workspace, missing), *_drafts(workspace, ids)]
     return {shield.id: shield for shield in listed}, default
+
+
+def _drafts(workspace: Workspace, ids: Sequence[str]) -> list[Shield]:
+    """Those that `shield review` would show here."""
+    home = Home(workspace)
+    if ids:
+        incoming.refresh(home)
+    return [draft.shield for draft in map(home.draft, ids) if draft and draft.kind == "shield"]
+
+
+def _sent_drafts(workspace: Workspace, ids: set[str]) -> Iterator[Shield]:
+    """In a member: those that wait on branches of the policy repository."""
+    if not ids or not (url := policy_url(workspace)):
+        return
+    wanted = [Repo(name, url, BRANCH_PREFIX + name) for name in sorted(ids) if is_id(name)]
+    for mirror in fetch_mirrors(wanted):
+        path = f"correction/queue/{mirror.repo.name}.yaml"
+        if mirror.commit and (entry := mirror.git.tree(mirror.commit, path).get(path)):
+            yield from parse_shields(mirror.git.blob(entry.id), path)
