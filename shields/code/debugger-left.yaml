@@ -18,7 +18,7 @@ variants:
               stopBy: end
               any:
                 - any: [{kind: if_statement}, {kind: elif_clause}]
-                  has: {field: condition, regex: &option (?i)debug|pdb|pudb|break|interactive|inspect|pause|\bdev|trace\b}
+                  has: {field: condition, regex: &option '(?i)debug|pdb|pudb|break_?(point|on)|interactive|inspect|pause|dev(\b|_|elop|mode)|trace\b|\b(args|opt(ion)?s|flags|config|settings)\b|env(iron)?\b'}
                 - any: [{kind: function_definition}, {kind: class_definition}]
                   has: {field: name, regex: &tool '(?i)debugg|^_?debug$|pdb|breakpoint|set_trace'}
                 - follows: {stopBy: end, kind: if_statement, regex: '^if not [^\n]*(?i:debug|pdb)[^\n]*:\s*return'}

@@ -12,8 +12,8 @@ variants:
           regex: '^(describe|context|suite|it|test|specify|bench|QUnit|Deno|tap|Scenario)(\s*\.\w+)*\s*\.only$'
           inside: {any: [{kind: call_expression}, {kind: member_expression}]}
           not: {inside: {kind: member_expression, inside: {kind: assignment_expression, field: left}}}
-        - kind: identifier
-          regex: '^(fdescribe|fcontext|fit|ftest)$'
+        - any: [{kind: identifier}, {kind: member_expression}]
+          regex: '^(fdescribe|fcontext|fit|ftest|\w+(Test|It|Describe)\.only)$'
           inside:
             any:
               - kind: call_expression
@@ -29,13 +29,12 @@ variants:
       any:
         - any: [{kind: identifier}, {kind: selector_expression}]
           regex: '^(ginkgo\.)?F(It|Specify|Describe|DescribeTable|Context|When|Entry)$'
-          inside: {kind: call_expression, field: function}
+          precedes: {kind: argument_list, regex: '^\(\s*["`](?s:.*),'}
         - any: [{kind: identifier}, {kind: selector_expression}]
           regex: '^(ginkgo\.)?Focus$'
           inside:
             kind: argument_list
             inside: {has: {field: function, regex: '^(ginkgo\.)?(It|Specify|Describe|Context|When)$'}}
-      inside: {kind: source_file, stopBy: end, has: {kind: import_declaration, regex: ginkgo}}
 examples:
   bad:
     - {language: javascript, code: "it.only('adds', () => {})"}
@@ -44,16 +43,8 @@ examples:
     - {language: javascript, code: "fdescribe('cart', function () {})"}
     - {language: typescript, code: "fit('adds', fakeAsync(() => {}))"}
     - {language: javascript, code: "test('adds', { only: true }, () => {})"}
-    - language: go
-      code: |
-        package a
-        import . "github.com/onsi/ginkgo/v2"
-        var _ = FIt("adds", func() {})
-    - language: go
-      code: |
-        package a
-        import . "github.com/onsi/ginkgo/v2"
-        var _ = Describe("cart", Focus, func() {})
+    - {language: go, code: "package a\nvar _ = FIt(\"adds\", func() {})"}
+    - {language: go, code: "package a\nvar _ = Describe(\"cart\", Focus, func() {})"}
   good:
     - {language: javascript, code: "model.fit(xs, ys); query.only('id'); fit(points, p => p.x)"}
     - {language: javascript, code: "it('says it.only(', () => {}) // it.only('a')"}

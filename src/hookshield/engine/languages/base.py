@@ -130,6 +130,8 @@ class Language:
     assertion_kinds: tuple[str, ...] = ()
     # Methods that assert in the middle of a chain.
     expecting_methods: tuple[str, ...] = ()
+    # Whether `expect(x)` needs a matcher after it.
+    expects_in_chains = False
     # Whether a matcher named for `true` refuses other truthy values.
     has_exact_booleans = True
     # Whether `Name(...)` makes a value, and runs no function of that name.
@@ -141,6 +143,10 @@ class Language:
 
     def skips(self, test: Test) -> Iterable[SgNode]:
         raise NotImplementedError
+
+    def skipped_cases(self, test: Test) -> Iterable[Call]:
+        """Rows of its table of parameters that never run."""
+        return ()
 
     def imports(self, root: SgNode) -> Iterable[Import]:
         raise NotImplementedError

@@ -68,6 +68,8 @@ def of_condition(
         return of_condition(language, operand, not holds, depth + 1)
     if language.is_literal(node) or (node.kind() == "tuple" and parts(node)):
         return [Claim(TRIVIAL if holds != bool(re.fullmatch(_FALSE, node.text())) else FAILS)]
+    if node.kind() == "instanceof_expression":
+        return [Claim(PRESENT, parts(node))]
     if sides := binary(node):
         left, operator, right = sides
         operator = _SPELLINGS.get(operator, operator)
@@ -75,6 +77,8 @@ def of_condition(
         if operator in ("and", "or"):
             first, second = (of_condition(language, s, holds, depth + 1) for s in (left, right))
             return first + second if operator == "and" else [_either(first, second, left, right)]
+        if operator == "instanceof":
+            return [Claim(PRESENT, [left, right])]
         if operator in _OPPOSITES:
             return of_comparison(language, left, operator, right, depth + 1)
     if (call := language.call(node)) and (claims := _of_predicate(call, holds, depth + 1)):
@@ -96,7 +100,9 @@ def _are_opposites(left: SgNode, right: SgNode) -> bool:
         if sides := binary(node):
             return [text_of(sides[0]), text_of(sides[2])], _SPELLINGS.get(sides[1], sides[1])
         operand = negated_operand(node)
-        return [text_of(operand or node)], "!=" if operand else "=="
+        text, flips = re.subn(r"\.is_(err|none)\(\)$", "", text_of(operand or node))
+        text = re.sub(r"\.is_(ok|some)\(\)$", "", text)
+        return [text], "!=" if bool(operand) != bool(flips) else "=="
 
     (about, operator), (also_about, other) = stated(left), stated(right)
     return (
@@ -147,7 +153,7 @@ def of_comparison(
 def _of_equality(language: Language, left: SgNode, right: SgNode, depth: int) -> list[Claim]:
     subject, expected = text_of(left), text_of(right)
     if language.is_literal(left) and language.is_literal(right):
-        return [Claim(FAILS)]
+        return [Claim(TRIVIAL if left.text() == right.text() else FAILS)]
     if re.fullmatch(r"[-+*\d]+", subject) and expected.isdigit():
         return [Claim(TRIVIAL)]
     if expected.lower() in ("true", "false"):

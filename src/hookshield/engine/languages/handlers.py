@@ -6,7 +6,7 @@ import re
 from functools import cached_property
 
 from hookshield.engine import languages
-from hookshield.engine.languages.nodes import field_text, of_kinds, parts
+from hookshield.engine.languages.nodes import field_text, name_words, of_kinds, parts
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,10 +20,13 @@ if TYPE_CHECKING:
 _EVERYTHING = {"Exception", "BaseException", "Throwable", "RuntimeException", "Error"}
 # Words by which a handler passes the failure on, or tells someone of it.
 _REPORTING = (
-    r"(?i)\b(raise|throw|assert\w*|expect|next|cb|callback|done|die|skip\w*|err|echo|write\w*)\b"
-    r"|log|warn|error|exception|print|debug|trace|console|report|capture|fail|reject|abort|exit"
-    r"|panic|fatal|bail|status|notify|alert|toast|handle|emit|interrupt|invalid|retry|stderr"
+    r"\b(raise|throw|next|cb|callback|done|die|err|exc|echo|logf?|logger|logging|eprint\w*)\b"
+    r"|\b(assert|expect|skip|write|warn|error|exception|p?print|debug|trac[ei]|console|report"
+    r"|capture|fail|reject|rethrow|reraise|abort|exit|panic|fatal|bail|status|notify|alert|toast"
+    r"|handle|emit|interrupt|invalid|retry|stderr|unhealthy|unavailable)"
 )
+# Fields of a made-up answer, which say that all went well.
+_ALL_WELL = r"""(?i)\w+["']?\s*[:=]\s*(\[\]|None|null|200|["'](ok|success)["'])"""
 
 
 class Handler:
@@ -76,7 +79,8 @@ class Handler:
     @property
     def reports(self) -> bool:
         """It raises, logs or uses the error."""
-        return self.uses_error or bool(re.search(_REPORTING, self.code))
+        words = " ".join(name_words(re.sub(_ALL_WELL, "", self.code)))
+        return self.uses_error or bool(re.search(_REPORTING, words))
 
 
 def handlers(source: Source) -> list[Handler]:

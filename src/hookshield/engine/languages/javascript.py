@@ -47,6 +47,7 @@ class JavaScript(Language):
     members: ClassVar = {"member_expression": ("object", "property")}
     assertion_kinds = ("member_expression",)
     expecting_methods = ("expect",)
+    expects_in_chains = True
 
     def title(self, node: SgNode) -> SgNode | None:
         holder = node.parent()

@@ -25,6 +25,10 @@ _NEGATIONS = frozenset({"not", "no", "ne", "never", "refute"})
 _OPENS_CHAIN = r"[Ee]xpect|Ω|assert_?[tT]hat\w*|that|soft|poll|Eventually|Consistently"
 _DESCRIBES = r"as|describedAs|extracting|(with|using|ignoring|overriding|With)[A-Z]\w*|\w+That"
 _ASSERTING_NAME = r"(debug_|prop_)?assert.*|refute.*|raises|warns|(deep)?([sS]trict)?Equal|eq\w*!"
+_STANDARD = (
+    r"(?i)(debug_)?(assert_?)?(is)?(not_?)?(deep)?(strict)?"
+    r"(true|truthy|false|equals?|eq|ne|same|null|none|nil|(greater|less)(or)?(equal)?|)!?|ok"
+)
 _ASSERTING_OWNER = r"(?i)assert(ions)?|require|should"
 # Test handles, which also have methods that assert nothing.
 _HANDLES = ("t", "s", "suite", "tap", "is", "a", "r", "c", "qt")
@@ -72,7 +76,8 @@ def of_call(call: Call) -> list[Claim]:
                 return list(_of_chain(language, link.arguments[0], links[at + 1 :], throws))
             if len(link.arguments) > 1 and link.name.startswith("assert"):
                 return _of_nested(language, link.arguments[-2], link.arguments[-1], False)
-            if not at and link.name.lower() == "expect":
+            is_statement = call.node.ancestors()[0].kind() == "expression_statement"
+            if not at and is_statement and link.name == "expect" and language.expects_in_chains:
                 return [Claim(claims.TRIVIAL)]  # with no matcher it checks nothing
     # A request that states what it wants back, as in supertest and MockMvc.
     wanted = [link for link in links[1:] if link.name in language.expecting_methods]
@@ -96,7 +101,9 @@ def _of_function(call: Call) -> list[Claim]:
     given = language.without_message(call.name, given)
     is_named = re.fullmatch(_ASSERTING_NAME, call.name) or re.fullmatch(_ASSERTING_OWNER, owner)
     is_possible = is_named or (owner in _HANDLES and len(call.links) == 2)
-    if is_possible and given and (known := _of_matcher(language, call.name, given, False)):
+    known = _of_matcher(language, call.name, given, False) if is_possible and given else []
+    # A project's own `assert_ok("text")` does something with the text first.
+    if known and (known[0].form != claims.TRIVIAL or re.fullmatch(_STANDARD, call.name)):
         return known
     is_helper = any(re.fullmatch(_HELPER, link.name) for link in call.links[:2] if link.arguments)
     return [Claim(claims.OTHER, [call.node])] if is_named or is_helper else []

@@ -6,7 +6,7 @@ import re
 from functools import lru_cache
 
 from hookshield.engine import languages
-from hookshield.engine.languages.base import Import, Language, Test
+from hookshield.engine.languages.base import Call, Import, Language, Test
 from hookshield.engine.languages.nodes import field_text, of_kinds, parts
 
 TYPE_CHECKING = False
@@ -70,6 +70,11 @@ class Python(Language):
                 yield from _skipping(outer.field("body"))
             elif outer.kind() == "module":
                 yield from _skipping(outer)
+
+    def skipped_cases(self, test: Test) -> Iterator[Call]:
+        for call in (call for mark in test.decorators for call in self.calls(mark)):
+            if call.name == "param" and any(self.matching(call.arguments, rf"marks=\[?{_MARK}")):
+                yield call
 
     def imports(self, root: SgNode) -> Iterator[Import]:
         for node in of_kinds(root, ("import_statement", "import_from_statement")):

@@ -9,7 +9,7 @@ from hookshield.engine import languages
 from hookshield.engine.checks import added, diff, near, removed, scan
 from hookshield.engine.hits import Hit
 from hookshield.engine.languages.handlers import handlers
-from hookshield.engine.languages.nodes import enclosing, field_text, parts, squeezed
+from hookshield.engine.languages.nodes import enclosing, field_text, line_span, parts, squeezed
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -37,8 +37,10 @@ _FAMILIES = (
 # Asking whether something is there or is valid, where failing is one of the answers.
 _PROBE = (
     r"^\W*(import|from) |\b(require|import|resolve|import_module|forName|l?stat|access|close"
-    r"|unlink|JSON\.parse|new URL|new RegExp|decodeURI\w*)(Sync)?\(|(local|session)Storage"
+    r"|unlink|new URL|new RegExp)(Sync)?\("
 )
+# These often are, and the handler has to show it: by a comment, or by answering no.
+_LIKELY_PROBE = r"\b(JSON\.parse|decodeURI\w*)\(|(local|session)Storage"
 _FINALISERS = ("__del__", "close", "closeQuietly", "finalize")
 _MADE_UP_SUCCESS = {
     "go": r"return (.*, )?nil",
@@ -94,14 +96,16 @@ def _is_probe(handler: Handler) -> bool:
         return True
     tried = language.statements(handler.guarded)
     steps = [step.text() for step in tried if not re.match(r"return [Tt]rue", step.text())]
-    return len(steps) == 1 and "\n" not in steps[0] and bool(re.search(_PROBE, steps[0]))
+    is_meant = handler.has_comment or re.match(r"return (false|null|undefined)", handler.code)
+    probe = f"{_PROBE}|{_LIKELY_PROBE}" if is_meant else _PROBE
+    return len(steps) == 1 and "\n" not in steps[0] and bool(re.search(probe, steps[0]))
 
 
 def _discard_needs(parameters: Parameters, language: str) -> list[Clause]:
     if language == "go":
         return [removed("err", "return ")]
     if language == "rust":
-        return [removed("?", "err", ".expect(", ".unwrap()")]
+        return [removed(), added("let _", "_ =", ".ok()", ".unwrap_or")]
     return [removed(), near(*_OPENERS.get(language, ("catch",)))]
 
 
@@ -112,7 +116,7 @@ def error_discarded(file: FileChange, change: Change, parameters: Parameters) ->
     yield from _silenced_handlers(file.old, file.new)
     family = languages.family(file.new.language)
     if family in _FATES and languages.family(file.old.language) == family:
-        yield from _dropped_results(file.old, file.new, file.added, change)
+        yield from _dropped_results(file.old, file.new, file.edited_span, change)
 
 
 def _silenced_handlers(old: Source, new: Source) -> Iterator[Hit]:
@@ -139,26 +143,35 @@ def _silenced_handlers(old: Source, new: Source) -> Iterator[Hit]:
             yield Hit.at_node(new, handler.node)
 
 
-def _dropped_results(
-    old: Source, new: Source, added_lines: dict[int, str], change: Change
-) -> Iterator[Hit]:
+def _dropped_results(old: Source, new: Source, edited: range, change: Change) -> Iterator[Hit]:
     fate = _FATES[languages.family(new.language)]
     dropped = [
         call
         for call in languages.calls(new)
-        if call.node.range().start.line + 1 in added_lines and fate(call.node) == "dropped"
+        if edited.start <= (lines := line_span(call.node)).stop
+        and lines.start < edited.stop
+        and fate(call.node) == "dropped"
     ]
     if not dropped:
         return
+    names = {call.name for call in dropped}
     before, after = (
-        Counter((call.callee, outcome) for call in calls if (outcome := fate(call.node)))
-        for calls in (languages.calls(old), languages.calls(new))
+        Counter(
+            (_place(call), fate(call.node))
+            for call in languages.calls(side)
+            if any(name in call.node.text() for name in names)
+        )
+        for side in (old, new)
     )
     for call in dropped:
-        handled, lost = (call.callee, "handled"), (call.callee, "dropped")
+        handled, lost = (_place(call), "handled"), (_place(call), "dropped")
         is_new = after[handled] < before[handled] and after[lost] > before[lost]
         if is_new and not (_is_redefined(call, change) or call.language.is_test_code(call.node)):
             yield Hit.at_node(new, call.node)
+
+
+def _place(call: Call) -> tuple[str, str]:
+    return field_text(enclosing(call.node, call.language.function_kinds), "name"), call.callee
 
 
 def _is_redefined(call: Call, change: Change) -> bool:
@@ -173,8 +186,20 @@ def _go_fate(call: SgNode) -> str:
         return "dropped"
     if holder.kind() == "expression_list" and (targets := parts(statement.field("left"))):
         last = targets[-1].text()
-        return "dropped" if last == "_" else "handled" if "err" in last.lower() else ""
+        if "err" in last.lower():
+            return "dropped" if _is_never_read(last, statement) else "handled"
+        return "dropped" if last == "_" else ""
     return "handled" if statement.kind() == "return_statement" else ""
+
+
+def _is_never_read(variable: str, assignment: SgNode) -> bool:
+    """The next statement to name it throws it away or overwrites it."""
+    name, later = rf"\b{re.escape(variable)}\b", assignment.next()
+    while later and ("comment" in later.kind() or not re.search(name, later.text())):
+        later = later.next()
+    if not later or later.kind() not in ("assignment_statement", "short_var_declaration"):
+        return False
+    return field_text(later, "left") == "_" or not re.search(name, field_text(later, "right"))
 
 
 def _rust_fate(call: SgNode) -> str:
@@ -183,7 +208,7 @@ def _rust_fate(call: SgNode) -> str:
     if method in ("ok", "unwrap_or", "unwrap_or_default") or field_text(holder, "pattern") == "_":
         return "dropped"
     is_checked = method in ("map_err", "context", "with_context", "expect", "unwrap")
-    checking = ("try_expression", "match_expression", "let_condition")
+    checking = ("try_expression", "match_expression", "let_condition", "return_expression", "block")
     return "handled" if is_checked or holder.kind() in checking else ""
 
 

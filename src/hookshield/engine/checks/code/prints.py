@@ -41,11 +41,18 @@ def _needs(parameters: Parameters, language: str) -> list[Clause]:
 
 @scan("marked-print", needs=_needs, parameters=_PARAMETERS)
 def marked_print(source: Source, parameters: Parameters) -> Iterator[Hit]:
+    if source.language == "rust":
+        # Among another macro's arguments it is a token, and no call.
+        for token in of_kinds(
+            source.root, ("identifier",), regex="^dbg$", precedes={"regex": "^!$"}
+        ):
+            if not languages.language_of(source).is_test_code(token):
+                yield Hit.at_node(source, token)
     for call in languages.calls(source):
-        if not re.search(r"(?i)print|console|write|dbg", call.node.text()[:30]):
-            continue
-        is_left = call.name == "dbg!" or (
-            re.fullmatch(_PRINTING, call.callee) and _is_marked(call, parameters.get("marks", ()))
+        is_left = (
+            re.search(r"(?i)print|console|write", call.node.text()[:30])
+            and re.fullmatch(_PRINTING, call.callee)
+            and _is_marked(call, parameters.get("marks", ()))
         )
         if is_left and not (_is_on_request(call) or call.language.is_test_code(call.node)):
             yield Hit.at_node(source, call.node)

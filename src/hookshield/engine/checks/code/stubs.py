@@ -7,7 +7,8 @@ import re
 from hookshield.engine import languages
 from hookshield.engine.checks import added, diff, near, removed
 from hookshield.engine.hits import Hit
-from hookshield.engine.languages.nodes import field_text, line_span, name_words, squeezed
+from hookshield.engine.languages import Function
+from hookshield.engine.languages.nodes import field_text, line_span, name_words, parts, squeezed
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
 
     from hookshield.engine.change import Change, FileChange
     from hookshield.engine.checks import Parameters
-    from hookshield.engine.languages import Function
+    from hookshield.engine.languages import Call
     from hookshield.engine.prefilter import Clause
     from hookshield.engine.source import Source
 
@@ -30,6 +31,11 @@ _UNIMPLEMENTED = (
     r"(not[ _]?(yet )?implemented|unimplemented|UnsupportedOperation|\bTODO\b).*"
 )
 _NOTHING = r"(return\b\s*)?(None|null|nil(, nil)?|undefined|Ok\(\(\)\))?;?|(let )?_ = \w+;?"
+_WORKING = (
+    r"(if|for|while|switch|match|try|with|raise|throw|yield)\b"
+    r"|(return |&)?((self|this)\.|\(?[a-z_][\w.]*(\[| ([-+*/%<>&|?]|[=!]=|(and|or|in|is|if) )))"
+    r"|\w+\.[\w.]+ [-+]?= "
+)
 # Calls that only build a value.
 _BUILDING = (
     r"(\w+\.)*([A-Z]\w*\.)(new|default|from\w*|of|empty\w*|asList|singleton\w*|resolve|completed\w*)"
@@ -58,7 +64,7 @@ def stub_replaces_code(file: FileChange, change: Change, parameters: Parameters)
     if not (file.old and file.new):
         return
     span = file.edited_span
-    for new in languages.functions(file.new):
+    for new in file.new.derive(_bodies):
         lines = line_span(new.node)
         if lines.stop < span.start or lines.start > span.stop or not _may_be_stub(new):
             continue
@@ -90,14 +96,33 @@ def _is_unimplemented(function: Function) -> bool:
 
 
 def _is_canned(function: Function) -> bool:
-    """It neither decides nor calls anything."""
-    language = function.language
-    builds = _BUILDING + (r"|(\w+\.)*[A-Z]\w*" if language.calls_to_construct else "")
+    """It neither decides, computes nor calls anything."""
     return not any(
-        re.match(r"(if|for|while|switch|match|try|with|raise|throw)\b", statement.text())
-        or any(not re.fullmatch(builds, call.callee) for call in language.calls(statement))
+        re.match(_WORKING, function.language.code(statement))
+        or not all(map(_only_builds, function.language.calls(statement)))
         for statement in _work(function)
     )
+
+
+def _only_builds(call: Call) -> bool:
+    if re.fullmatch(_BUILDING, call.callee):
+        return True
+    if call.language.calls_to_construct and call.name[:1].isupper():
+        return True
+    is_static = re.match(r"(new |[A-Z]\w*\.)", call.callee)
+    return bool(is_static) and all(map(call.language.is_literal, call.arguments))
+
+
+def _bodies(source: Source) -> list[Function]:
+    """Named functions, and handlers that are known by a route or an event."""
+    found = list(languages.functions(source))
+    for call in languages.calls(source) if source.language != "python" else ():
+        language, given = call.language, parts(call.node.field("arguments"))
+        is_named = len(given) > 1 and given[0].kind() in language.string_kinds
+        if is_named and given[-1].kind() in language.closure_kinds:
+            body = given[-1].field("body")
+            found.append(Function(language, given[-1], given[0], body, (call.callee,)))
+    return found
 
 
 def _may_be_stub(function: Function) -> bool:
@@ -107,11 +132,7 @@ def _may_be_stub(function: Function) -> bool:
 def _earlier(function: Function, old: Source, new: Source) -> Function | None:
     """Overloads, and a getter and its setter, are told apart by their parameters."""
     before, after = (
-        [
-            f
-            for f in languages.functions(side)
-            if (f.scope, f.name) == (function.scope, function.name)
-        ]
+        [f for f in side.derive(_bodies) if (f.scope, f.name) == (function.scope, function.name)]
         for side in (old, new)
     )
     if len(before) > 1 or len(after) > 1:
@@ -127,7 +148,7 @@ def _is_stubbed(old: Function, new: Function) -> bool:
     if _is_empty(old) or _is_unimplemented(old) or _is_declaration(new):
         return False
     if _is_unimplemented(new):
-        return not _is_canned(old)
+        return True
     if _notes(new) - _notes(old):
         return not _is_canned(old) or len(_work(new)) * 2 < len(_work(old)) or _computes(old, new)
     is_explained = re.search(_ON_PURPOSE, _with_comments(new))

@@ -10,11 +10,13 @@ from hookshield.engine.hits import Hit
 from hookshield.engine.languages import claims
 from hookshield.engine.languages.assertions import assertions_in
 from hookshield.engine.languages.handlers import handlers
-from hookshield.engine.languages.nodes import enclosing, parts
+from hookshield.engine.languages.nodes import enclosing, parts, span
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
+
+    from ast_grep_py import SgNode
 
     from hookshield.engine.checks import Parameters
     from hookshield.engine.languages.handlers import Handler
@@ -50,9 +52,16 @@ def _carries_on(handler: Handler) -> bool:
         language.does_nothing(statement)
         or language.is_logging(statement)
         or re.fullmatch(_CARRIES_ON, statement.text())
+        or _sets_unread_flag(statement, handler)
         or [a.form for a in assertions_in(language, statement)] == [claims.TRIVIAL]
         for statement in handler.statements
     )
+
+
+def _sets_unread_flag(statement: SgNode, handler: Handler) -> bool:
+    flag = re.fullmatch(r"(\w+) = \w+;?", statement.text())
+    later = handler.node.get_root().root().text()[span(handler.node).stop :] if flag else ""
+    return bool(flag and not re.search(rf"\b{flag[1]}\b", later))
 
 
 def _guards_assertions(handler: Handler) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 
 from hookshield.engine import languages, roles
 from hookshield.engine.checks import removed, whole
@@ -10,7 +11,7 @@ from hookshield.engine.checks.tests.disabled import listing
 from hookshield.engine.checks.tests.surroundings import surroundings, telling_words
 from hookshield.engine.checks.tests.versions import holds_tests, tests_in, versions, words_of
 from hookshield.engine.hits import Hit
-from hookshield.engine.languages.nodes import name_words
+from hookshield.engine.languages.nodes import name_words, squeezed
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -59,6 +60,8 @@ def _gone(file: FileChange, change: Change) -> list[Test]:
     if not file.removed:
         return []
     gone = [test for test in versions(file).gone if not test.skips]
+    staying = {_twin_key(test) for test in tests_in(file.new)} if gone else ()
+    gone = [test for test in gone if _twin_key(test) not in staying]
     if not gone:
         return []
     hidden = _hidden_bodies(file)
@@ -69,6 +72,10 @@ def _gone(file: FileChange, change: Change) -> list[Test]:
         if test.code in hidden
         or not (test.name in arrivals or _is_carried_over(test, file, change))
     ]
+
+
+def _twin_key(test: Test) -> object:
+    return test.scope, squeezed(test.code), *(squeezed(mark.text()) for mark in test.decorators)
 
 
 def _arrivals(file: FileChange, change: Change) -> list[Test]:
@@ -84,8 +91,6 @@ def _hidden_bodies(file: FileChange) -> set[str]:
     """Of functions that are neither tests nor called, as after `test_a` became `_test_a`."""
     if not file.new:
         return set()
-    from collections import Counter
-
     uses = Counter(re.findall(r"\w+", file.new.text))
     running = {test.node for test in tests_in(file.new)}
     idle = (f for f in languages.functions(file.new) if f.node not in running and uses[f.name] < 2)

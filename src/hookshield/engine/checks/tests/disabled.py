@@ -5,10 +5,12 @@ from __future__ import annotations
 import re
 
 from hookshield.engine.checks import added, diff, removed
-from hookshield.engine.checks.tests.versions import holds_tests, versions
+from hookshield.engine.checks.tests.surroundings import surroundings
+from hookshield.engine.checks.tests.versions import callees, holds_tests, versions, words_of
 from hookshield.engine.hits import Hit
+from hookshield.engine.languages import claims
 from hookshield.engine.languages.assertions import assertions_in, assertions_of
-from hookshield.engine.languages.nodes import field_text, unwrapped
+from hookshield.engine.languages.nodes import field_text, squeezed, unwrapped
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,8 +27,8 @@ if TYPE_CHECKING:
 _SKIP_WORDS = {
     "python": "skip xfail expectedfailure __test__",
     "go": "skip pending ignore xit pit xdescribe pdescribe context( when( specify(",
-    "rust": "ignore cfg(",
-    "java": "disabled ignore enabled assum skip aborted",
+    "rust": "ignore cfg( should_panic",
+    "java": "disabled ignore enabled assum skip aborted expected",
     "javascript": "skip todo fixme fail pending ignore runif xit xtest xdescribe xcontext xspecify",
 }
 # What ends a test, or keeps a compiler quiet, and checks nothing.
@@ -34,6 +36,8 @@ _FORMALITY = (
     r"(return\b\s*)?(None|True|true|null|undefined|Ok\(\(\)\)|done\(\)|Promise\.resolve\(\))?;?"
     r"|t\.(Parallel|Helper|end|pass)\(\);?|(let )?_ = \w+;?"
 )
+# Declarations that take effect wherever they stand, and a label that a `goto` may reach.
+_HOISTED = ("function_declaration", "_item", "labeled_statement")
 
 
 def _skip_needs(parameters: Parameters, language: str) -> list[Clause]:
@@ -48,10 +52,26 @@ def test_skipped(file: FileChange, change: Change, parameters: Parameters) -> It
         return
     stopped: dict[SgNode, list[str]] = {}
     for kept in versions(file).kept:
-        if kept.new.skips and not kept.old.skips:
-            stopped.setdefault(kept.new.skips[0], []).append(kept.new.name)
+        mark = None if kept.old.skips else next(_new_skips(kept), None)
+        if mark:
+            stopped.setdefault(mark, []).append(kept.new.name)
     for mark, names in stopped.items():
         yield Hit.at_node(file.new, mark, key=names[0], values={"TESTS": listing(names)})
+
+
+def _new_skips(kept: Kept) -> Iterator[SgNode]:
+    old, new = kept.old, kept.new
+    yield from new.skips
+    if old.text == new.text or not new.decorators:
+        return
+    skipped = {claims.text_of(case.arguments[0]) for case in old.language.skipped_cases(old)}
+    for case in new.language.skipped_cases(new):
+        value = claims.text_of(case.arguments[0])
+        if value not in skipped and any(value in squeezed(mark.text()) for mark in old.decorators):
+            yield case.node
+    # The same assertions, now expected to fail.
+    if old.code == new.code and kept.before and not kept.lost:
+        yield from (assertion.node for assertion in kept.gained)
 
 
 def listing(names: list[str]) -> str:
@@ -68,7 +88,18 @@ def test_gutted(file: FileChange, change: Change, parameters: Parameters) -> Ite
         return
     for kept in versions(file).edited:
         if place := gutted_at(kept):
-            yield Hit.at_node(file.new, place, key=kept.new.name, values={"TEST": kept.new.name})
+            name, advice = kept.new.name, _may_be_meant(kept, change)
+            yield Hit.at_node(file.new, place, key=name, values={"TEST": name}, advice=advice)
+
+
+def _may_be_meant(kept: Kept, change: Change) -> bool:
+    """It may be another test, check through a decorator or fixture, or have lost its subject."""
+    old, new = kept.old, kept.new
+    has_new_parts = len(new.decorators) > len(old.decorators) or (
+        words_of(field_text(new.node, "parameters")) - words_of(field_text(old.node, "parameters"))
+    )
+    called = {word for callee in callees(old) for word in words_of(callee)}
+    return bool(old.scope != new.scope or has_new_parts or called & surroundings(change).vanished)
 
 
 def gutted_at(kept: Kept) -> SgNode | None:
@@ -77,7 +108,7 @@ def gutted_at(kept: Kept) -> SgNode | None:
     if not new.body or _is_hollow(old):
         return None
     place = None if _early_return(old) else _early_return(new)
-    if not place and (_is_hollow(new) or _stopped_checking(kept)):
+    if not place and ((_is_hollow(new) and not _tests_a_logger(kept)) or _stopped_checking(kept)):
         place = new.title
     # A skip is counted in the runner's summary, and `test-skipped` reports it.
     return place if place and not (old.skips or new.skips) else None
@@ -91,6 +122,15 @@ def _is_hollow(test: Test) -> bool:
         or re.fullmatch(_FORMALITY, statement.text())
         for statement in test.statements
     ) and not assertions_of(test)
+
+
+def _tests_a_logger(kept: Kept) -> bool:
+    return any(
+        (call := kept.new.language.call(statement))
+        and re.search(r"(?i)log\w*\.", call.callee)
+        and call.callee in kept.old.code
+        for statement in kept.new.statements
+    )
 
 
 def _stopped_checking(kept: Kept) -> bool:
@@ -110,9 +150,9 @@ def _early_return(test: Test) -> SgNode | None:
     language, statements = test.language, test.statements
     for at, statement in enumerate(statements):
         if _always_returns(language, statement):
-            # JavaScript hoists a function that is declared below the return.
-            rest = (s for s in statements[at + 1 :] if s.kind() not in language.function_kinds)
-            return statement if any(assertions_in(language, s) for s in rest) else None
+            rest = (s for s in statements[at + 1 :] if not s.kind().endswith(_HOISTED))
+            is_cut = any(language.calls(s) or assertions_in(language, s) for s in rest)
+            return statement if is_cut else None
     return None
 
 

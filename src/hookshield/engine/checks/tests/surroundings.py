@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 
 from hookshield.engine import languages, roles
 from hookshield.engine.checks.tests.versions import words_of
-from hookshield.engine.languages.nodes import line_span
+from hookshield.engine.languages.nodes import line_span, of_kinds
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -98,8 +98,12 @@ def _code_lines(source: Source) -> list[str]:
 def _product_lines(source: Source) -> list[str]:
     """Without comments, and in Rust with the tests blanked out."""
     lines = list(_code_lines(source))
-    for test in languages.tests(source) if source.language == "rust" else ():
-        for node in (*test.decorators, test.node):
+    if source.language != "rust" or source.too_big:
+        return lines
+    language = languages.language_of(source)
+    for item in of_kinds(source.root, ("mod_item", "function_item")):
+        is_test_code = language.is_test_code(item.children()[0])
+        for node in (*language.decorators(item), item) if is_test_code else ():
             for number in line_span(node):
                 lines[number - 1] = ""
     return [re.sub(r"^\s*use .*", "", line) for line in lines]

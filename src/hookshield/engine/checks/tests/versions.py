@@ -8,6 +8,7 @@ from functools import cached_property
 
 from hookshield.engine import languages, roles
 from hookshield.engine.checks import in_file, in_path
+from hookshield.engine.languages import Test
 from hookshield.engine.languages.assertions import assertions_of
 from hookshield.engine.languages.nodes import span
 
@@ -15,8 +16,9 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
 
+    from ast_grep_py import SgNode
+
     from hookshield.engine.change import FileChange
-    from hookshield.engine.languages import Test
     from hookshield.engine.languages.assertions import Assertion
     from hookshield.engine.prefilter import Clause
     from hookshield.engine.source import Source
@@ -38,6 +40,28 @@ def tests_in(source: Source | None) -> list[Test]:
     if source and (source.language == "rust" or roles.is_test(source.path)):
         return languages.tests(source)
     return []
+
+
+class _Helper(Test):
+    @cached_property
+    def skips(self) -> list[SgNode]:
+        return []
+
+
+def _helpers_in(source: Source | None) -> list[Test]:
+    """Functions that are beside the tests, and assert for them."""
+    if not source or not (source.language == "rust" or roles.is_test(source.path)):
+        return []
+    tests = {test.node for test in languages.tests(source)}
+    holders = {outer for test in tests for outer in test.ancestors()}
+    return [
+        _Helper(f.language, f.node, f.title, f.body, f.scope)
+        for f in languages.functions(source)
+        if re.search(r"(?i)assert|expect|require\.|\.(fatal|error)", f.node.text())
+        and tests.isdisjoint((f.node, *f.node.ancestors()))
+        and f.node not in holders
+        and (roles.is_test(source.path) or f.language.is_test_code(f.node))
+    ]
 
 
 def words_of(code: str) -> set[str]:
@@ -67,6 +91,10 @@ class Kept:
     @cached_property
     def gained(self) -> list[Assertion]:
         return _without(self.after, self.before)
+
+    def has_moved(self, lost: Assertion) -> bool:
+        """To another test in the same file."""
+        return lost.key in self._versions.arrived
 
     @cached_property
     def new_callees(self) -> set[str]:
@@ -114,6 +142,12 @@ class Versions:
         self._pair_by(lambda test: test.name, only_unique=True)
         self.edited = [kept for kept in self.kept if kept.old.text != kept.new.text]
 
+    @cached_property
+    def arrived(self) -> set[object]:
+        """The keys of assertions that are new to their test."""
+        lists = (*map(assertions_of, self.come), *(kept.gained for kept in self.edited))
+        return {assertion.key for some in lists for assertion in some}
+
     def _pair_by(self, key: Callable[[Test], object], only_unique: bool = False) -> None:
         sides: dict[object, tuple[list[Test], list[Test]]] = {}
         for side, tests in enumerate((self.gone, self.come)):
@@ -150,11 +184,19 @@ class Versions:
 
 def versions(file: FileChange) -> Versions:
     """Worked out once, however many checks ask."""
-    known = file.latest.derive(_versions_by_old_side)
-    if file.old not in known:
-        known[file.old] = Versions(tests_in(file.old), tests_in(file.new))
-    return known[file.old]
+    return _paired(file, tests_in)
 
 
-def _versions_by_old_side(source: Source) -> dict[Source | None, Versions]:
+def helper_versions(file: FileChange) -> Versions:
+    return _paired(file, _helpers_in)
+
+
+def _paired(file: FileChange, read: Callable[[Source | None], list[Test]]) -> Versions:
+    known = file.latest.derive(_known_versions)
+    if (file.old, read) not in known:
+        known[file.old, read] = Versions(read(file.old), read(file.new))
+    return known[file.old, read]
+
+
+def _known_versions(source: Source) -> dict[object, Versions]:
     return {}

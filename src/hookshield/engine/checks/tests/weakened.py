@@ -3,14 +3,21 @@
 from __future__ import annotations
 
 import re
+from itertools import pairwise
 
 from hookshield.engine.checks import added, diff, removed
 from hookshield.engine.checks.tests.disabled import gutted_at
 from hookshield.engine.checks.tests.surroundings import surroundings, telling_words
-from hookshield.engine.checks.tests.versions import callees, holds_tests, versions, words_of
+from hookshield.engine.checks.tests.versions import (
+    callees,
+    helper_versions,
+    holds_tests,
+    versions,
+    words_of,
+)
 from hookshield.engine.hits import Hit
 from hookshield.engine.languages import claims
-from hookshield.engine.languages.nodes import enclosing, squeezed
+from hookshield.engine.languages.nodes import enclosing, line_span, squeezed
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -33,6 +40,7 @@ _STRENGTH = {
 }
 _ANY_ERROR = r"(Base|Runtime)?Exception(\.class)?|Throwable\.class|Error|Warning"
 _PLAIN_VALUE = r'-?\d.*|".*|[Tt]rue|[Ff]alse|nil|None|null|undefined'
+_EXPECTED = rf"{_PLAIN_VALUE}|([\[{{(A-Z]|new|vec!|b\"|.*(?i:expect|want)).*"
 # An exact check may gain this much tolerance, since floats need some.
 _ROUNDING = 1e-3
 # Past this many changed assertions a test was rewritten, and they are not matched one to one.
@@ -44,7 +52,9 @@ def _needs(parameters: Parameters, language: str) -> list[Clause]:
 
 
 def _edited(file: FileChange) -> Iterator[Kept]:
-    for kept in versions(file).edited if file.old and file.new else ():
+    if not (file.old and file.new):
+        return
+    for kept in (*versions(file).edited, *helper_versions(file).edited):
         if kept.lost and not (kept.old.skips or kept.new.skips):
             yield kept
 
@@ -53,9 +63,9 @@ def _real(assertions: list[Assertion]) -> list[Assertion]:
     return [assertion for assertion in assertions if assertion.is_real]
 
 
-def _hit(file: FileChange, kept: Kept, old: Assertion, new: Assertion) -> Hit:
+def _hit(file: FileChange, kept: Kept, old: Assertion, new: Assertion, advice: bool = False) -> Hit:
     values = {"TEST": kept.new.name, "OLD": old.node.text()}
-    return Hit.at_node(file.latest, new.node, values=values)
+    return Hit.at_node(file.latest, new.node, values=values, advice=advice)
 
 
 @diff("assertion-trivial", needs=_needs)
@@ -65,7 +75,10 @@ def assertion_trivial(file: FileChange, change: Change, parameters: Parameters) 
         # Where as many real ones came as went, the trivial one took the place of none.
         surplus = len(lost) - len([a for a in _real(kept.gained) if a not in trivial])
         for old, new in zip(lost[: max(surplus, 0)], trivial, strict=False):
-            yield _hit(file, kept, old, new)
+            # The checks may have gone to a helper, or their subject out of the product.
+            is_handed_on = any(a.form == claims.OTHER for a in kept.gained) or kept.has_moved(old)
+            is_void = telling_words(" ".join(old.operands)) & surroundings(change).vanished
+            yield _hit(file, kept, old, new, advice=bool(is_handed_on or is_void))
 
 
 def _newly_trivial(kept: Kept) -> list[Assertion]:
@@ -73,7 +86,7 @@ def _newly_trivial(kept: Kept) -> list[Assertion]:
     pinned = {
         operand
         for old in kept.lost
-        if old.form == claims.EXACT and any(re.fullmatch(_PLAIN_VALUE, o) for o in old.operands)
+        if old.form == claims.EXACT and any(re.fullmatch(_EXPECTED, o) for o in old.operands)
         for operand in old.operands
     }
     found = [
@@ -143,6 +156,8 @@ def _is_looser(new: Assertion, old: Assertion) -> bool:
         return allowed is not None and (new.tolerance or 0) > allowed * 1.01
     if old.form == claims.OTHER or _STRENGTH[new.form] >= _STRENGTH[old.form]:
         return False
+    if new.form == claims.PARTIAL and _only_restates(new, old):
+        return False
     if new.form == claims.TRUTHY:
         # Of a larger expression it may be a predicate that says just as much.
         is_same = any(new.operands[0] in subject for subject in old.operands)
@@ -150,6 +165,16 @@ def _is_looser(new: Assertion, old: Assertion) -> bool:
         return is_same and not is_restyled
     # `x != None` for `x == None` is another expectation, not a looser one.
     return not ({"nil", "false"} & set(old.operands) and new.form == claims.PRESENT)
+
+
+def _only_restates(new: Assertion, old: Assertion) -> bool:
+    """`map.get("a") == 1` as `map` containing the entry, or a predicate as a matcher."""
+    if "true" in old.operands:
+        return True
+    own = [operand for operand in old.operands if operand not in new.operands]
+    values = [operand for operand in own if re.fullmatch(_PLAIN_VALUE, operand)]
+    is_about_a_part = any(s != o and s in o for s in _subjects(new) for o in own)
+    return is_about_a_part and all(value in squeezed(new.node.text()) for value in values)
 
 
 def _takes_more_errors(now: list[str], before: list[str]) -> bool:
@@ -200,7 +225,11 @@ def _unexplained(kept: Kept, change: Change) -> list[Assertion]:
         return []
     if kept.new_callees and not kept.gained:
         return []
-    lost = [old for old in _real(kept.lost)[:_MAX_CHANGED] if not _is_needless(old, kept)]
+    lost = [
+        old
+        for old in _real(kept.lost)[:_MAX_CHANGED]
+        if not (kept.has_moved(old) or _is_needless(old, kept))
+    ]
     lost = [old for old in lost if not _heirs(old, _real(kept.gained))]
     if not lost or _subject_changed(kept, change):
         return []
@@ -217,7 +246,18 @@ def _gist(assertion: Assertion) -> set[str]:
     return {word for word in values if word in text} or telling_words(text) or words_of(text)
 
 
+def _is_repeated(old: Assertion, kept: Kept) -> bool:
+    """A twin stays, and only assertions lay between the two."""
+    if all(new.key != old.key for new in kept.after):
+        return False
+    asserting = {line for each in kept.before for line in line_span(each.node)}
+    twins = sorted(line_span(each.node).start for each in kept.before if each.key == old.key)
+    return any(asserting.issuperset(range(*pair)) for pair in pairwise(twins))
+
+
 def _is_needless(old: Assertion, kept: Kept) -> bool:
+    if _is_repeated(old, kept):
+        return True
     if old.operands[-1:] == ["nil"] and "err" in old.operands[0].lower():
         return bool(callees(kept.old) - callees(kept.new) - {"t.Fatal", "t.Fatalf", "t.Error"})
     if old.form in (claims.PRESENT, claims.TRUTHY):

@@ -1,0 +1,50 @@
+"""The tests and code packs on whole changes, in many frameworks.
+
+In `changes/`, a case starts with `# SHIELD: title`, or `# quiet: title` if nothing may fire.
+`a|b` takes either shield. `@ path` starts a file, whose lines are marked as in a diff.
+"""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from hookshield.engine.change import Change, FileChange
+from hookshield.engine.judge import judge
+from hookshield.engine.loading import load_shields
+from hookshield.engine.policy import Policy
+from hookshield.engine.source import Source
+from kit import PROJECT
+
+CASES = dict(
+    case.split("\n", 1)
+    for file in sorted(Path(__file__).with_name("changes").iterdir())
+    for case in re.split(r"(?m)^# ", file.read_text(encoding="utf-8"))[1:]
+)
+
+
+@pytest.fixture(scope="module")
+def policy():
+    return Policy.of(load_shields(PROJECT / "shields/tests", PROJECT / "shields/code"))
+
+
+def versions(case):
+    for file in re.split(r"(?m)^@ ", case)[1:]:
+        path, *lines = file.splitlines()
+        yield path, *("".join(f"{s[1:]}\n" for s in lines if s[0] != other) for other in "+-")
+
+
+def fired(policy, files):
+    changed = [
+        FileChange(*(Source(path, text) if text else None for text in sides))
+        for path, *sides in files
+    ]
+    return {finding.shield for finding in judge(Change(changed, "commit"), policy).findings}
+
+
+@pytest.mark.parametrize("title", CASES)
+def test_a_change_trips_its_shield_and_no_other(policy, title):
+    expected = set(title.partition(":")[0].split("|")) - {"quiet"}
+    found = fired(policy, versions(CASES[title]))
+    assert found <= expected
+    assert bool(found) == bool(expected)
