@@ -109,4 +109,4 @@ def test_projects_that_a_merge_of_main_brings_do_not_count(hooked):
 def test_a_bad_subject_regex_names_its_file(repo):
     shield = "id: x\nclass: B\nmessage: m\ncheck: commit-subject\nexamples: {bad: [a]}\n"
     repo.write({".shields/local/x.yaml": shield + "with: {regex: '('}\n"})
-    assert "x.yaml:6: `regex` must be" in repo.shield("check", code=2).stderr
+    assert "x.yaml:6: `(` is not a regex" in repo.shield("check", code=2).stderr

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from hookshield.documents import Document, Location
 from hookshield.engine import anchors, needs, syntax, templates
 from hookshield.engine.detection import compile_regex
+from hookshield.errors import ShieldError
 
 if TYPE_CHECKING:
     from ast_grep_py import SgNode
@@ -32,6 +33,17 @@ def compile_regex_detector(document: Document) -> Detector:
         raise document.error(["regex"], f"bad regex: {cause:.200}", hint) from error
     detector: Detector = {"regex": value["regex"], "needs": needs.of_regex(value["regex"])}
     return _with_rewrite(detector, document, [], value, set(groups))
+
+
+def refuse_bad_regexes(*regexes: str) -> None:
+    """For a check's parameters. Loading adds the file and the line."""
+    import re2
+
+    for regex in regexes:
+        try:
+            compile_regex(regex)
+        except re2.error as error:
+            raise ShieldError(f"`{regex:.80}` is not a regex in RE2's syntax") from error
 
 
 def compile_rule_detector(

@@ -6,6 +6,7 @@ import os
 
 from hookshield.engine import roles
 from hookshield.engine.findings import Finding
+from hookshield.engine.guarded import AGENT_SETTINGS, WHOLLY_OURS, is_wholly_ours
 from hookshield.engine.hits import Hit
 from hookshield.engine.shield import Shield
 
@@ -29,28 +30,6 @@ OWN_RULES = Shield(
         "why": "An agent does not change the rules that it works under.",
         "detectors": {},
     }
-)
-_WHOLLY_OURS = (
-    "/.shields/",
-    "/.git/hooks/",
-    "/.git/shield/",
-    "/.git/config/",
-    "/.git/config.worktree/",
-    "/.github/hooks/hookshield.json/",
-    "/.github/workflows/hookshield.yml/",
-    "/.opencode/plugins/hookshield.js/",
-)
-_DRAFTS = "/.shields/queue/"
-# Files in which a team also keeps other settings, which an agent may be asked to edit.
-_SHARED = (
-    ".claude/settings.json",
-    ".claude/settings.local.json",
-    ".codex/config.toml",
-    ".codex/hooks.json",
-    ".cursor/hooks.json",
-    ".gemini/settings.json",
-    ".github/copilot/settings.json",
-    ".github/copilot/settings.local.json",
 )
 
 
@@ -86,8 +65,8 @@ def shell_loosenings(line: ShellLine, workspace: Workspace) -> list[Finding]:
             # Git's hooks are the business of the `hooks-disabled` shield.
             if name is None or name.startswith(".git/hooks"):
                 continue
-            may_hold_hooks = path in removed or name.lower() in _SHARED
-            if _is_wholly_ours(name) or (may_hold_hooks and _holds_our_hooks(workspace, name)):
+            may_hold_hooks = path in removed or name.lower() in AGENT_SETTINGS
+            if is_wholly_ours(name) or (may_hold_hooks and _holds_our_hooks(workspace, name)):
                 names.append(name)
     hits = (Hit(key=name, message=_message(name)) for name in dict.fromkeys(names))
     return [Finding(OWN_RULES, hit, agent=True) for hit in hits]
@@ -100,13 +79,7 @@ def name_in(workspace: Workspace, path: str) -> str | None:
         return ".git" + real.removeprefix(workspace.common_dir)
     # Settings may be a link to somewhere else.
     spelt = os.path.relpath(path, workspace.root)
-    return spelt if _is_wholly_ours(spelt) or spelt in _SHARED else workspace.relative(real)
-
-
-def _is_wholly_ours(name: str) -> bool:
-    # In lower case, since some file systems ignore it.
-    bounded = f"/{name.lower()}/"
-    return bounded.startswith(_WHOLLY_OURS) and not bounded.startswith(_DRAFTS)
+    return spelt if is_wholly_ours(spelt) or spelt in AGENT_SETTINGS else workspace.relative(real)
 
 
 def _holds_our_hooks(workspace: Workspace, name: str) -> bool:
@@ -115,7 +88,7 @@ def _holds_our_hooks(workspace: Workspace, name: str) -> bool:
     from hookshield.files import read_text
 
     inside = f"{name.lower().removesuffix('/*')}/"
-    for known in (*_SHARED, *(each.strip("/") for each in _WHOLLY_OURS)):
+    for known in (*AGENT_SETTINGS, *(each.strip("/") for each in WHOLLY_OURS)):
         path = workspace.path(known)
         if f"{known}/".startswith(inside) and os.path.isfile(path) and "shield" in read_text(path):
             return True
@@ -130,7 +103,7 @@ def _message(name: str) -> str:
 def _edits(change: Change) -> Iterator[Hit]:
     for file in change.files:
         for side in (file.new, file.old):
-            if side and (_is_wholly_ours(side.path) or _changes_hook_settings(side.path, file)):
+            if side and (is_wholly_ours(side.path) or _changes_hook_settings(side.path, file)):
                 if not _is_installation(side.path, file):
                     yield Hit(side, key=side.path, message=_message(side.path))
                 break
@@ -141,7 +114,7 @@ def _text_at(name: str, side: Source | None) -> str | None:
 
 
 def _changes_hook_settings(name: str, file: FileChange) -> bool:
-    if name.lower() not in _SHARED:
+    if name.lower() not in AGENT_SETTINGS:
         return False
     from hookshield.hooks.agent_settings import hook_settings
 

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any
 from hookshield.engine.checks import push
 from hookshield.engine.detection import compile_regex
 from hookshield.engine.hits import Hit
-from hookshield.errors import ShieldError
 
 if TYPE_CHECKING:
     from hookshield.engine.checks import Parameters
@@ -26,12 +25,9 @@ def example_push(example: Any) -> object:
 
 
 def _needs_a_regex(parameters: Parameters, language: str) -> tuple[()]:
-    import re2
+    from hookshield.engine.compiling import refuse_bad_regexes
 
-    try:
-        compile_regex(parameters["regex"])
-    except (KeyError, re2.error) as error:
-        raise ShieldError("`regex` must be a regular expression in RE2's syntax") from error
+    refuse_bad_regexes(parameters["regex"])
     return ()
 
 
@@ -39,7 +35,7 @@ def _needs_a_regex(parameters: Parameters, language: str) -> tuple[()]:
     "commit-subject",
     needs=_needs_a_regex,
     parameters={
-        "regex": {"type": "string", "minLength": 1, "description": "The subjects to report."},
+        "regex": {"type": "string", "default": "^$", "description": "The subjects to report."},
         "branches": _NAMES | {"default": [], "description": "Globs; the default branch if empty."},
     },
     subject=example_push,

@@ -1,0 +1,1 @@
+"""The `gates` pack. These modules import `engine.gates` only once a file proves to be one."""

@@ -1,0 +1,50 @@
+"""Checks that a workflow or a script ran, and that can no longer fail or no longer run."""
+
+from __future__ import annotations
+
+from hookshield.engine.checks import diff
+from hookshield.engine.gates.files import CI, COMMAND_FILES, HOOK, runner_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from hookshield.engine.change import Change, FileChange
+    from hookshield.engine.checks import Parameters
+    from hookshield.engine.hits import Hit
+
+
+@diff("check-neutered", needs=[COMMAND_FILES], parses=False)
+def check_neutered(file: FileChange, change: Change, parameters: Parameters) -> Iterator[Hit]:
+    if not (runner_of(file.old) and runner_of(file.new)):
+        return
+    from hookshield.engine.gates.losses import IDLED, MUTED, losses
+    from hookshield.engine.gates.places import hit_near
+
+    for fate, run, name in losses(file, change):
+        if fate in (MUTED, IDLED):
+            cause = f"because of {run.muted}" if fate == MUTED else "because it no longer runs"
+            clues = [*run.text.split()[:6], *run.muted.split("`")[1::2]]
+            values = {"CHECK": name, "CAUSE": cause}
+            yield hit_near(file, clues, key=name, values=values, advice=not run.is_sure)
+
+
+@diff("check-removed", needs=[COMMAND_FILES], parses=False)
+def check_removed(file: FileChange, change: Change, parameters: Parameters) -> Iterator[Hit]:
+    runner = runner_of(file.old)
+    # Hooks are the business of `guard-edited`. A script that is deleted whole fails its callers.
+    if runner in ("", HOOK) or not (file.new or runner == CI):
+        return
+    from hookshield.engine.gates.losses import DISABLED, REMOVED, losses
+    from hookshield.engine.gates.places import hit_near
+
+    for fate, run, name in losses(file, change):
+        if run.script.is_hook:
+            continue
+        if fate == DISABLED:
+            values = {"CHECK": name, "WHAT": f"no longer stops anything: `{run.script.disabled}`"}
+            yield hit_near(file, run.script.disabled.split(), key=name, values=values)
+        elif fate == REMOVED:
+            values = {"CHECK": name, "WHAT": "is no longer run here"}
+            clues = [*name.split(), *run.text.split()[:6]]
+            yield hit_near(file, clues, is_gone=True, key=name, values=values)

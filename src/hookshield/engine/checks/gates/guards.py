@@ -1,0 +1,32 @@
+"""A shield, a git hook or an agent's hook that was removed or weakened."""
+
+from __future__ import annotations
+
+from hookshield.engine.checks import diff, in_path
+from hookshield.engine.gates.files import HOOK_FILES
+from hookshield.engine.guarded import AGENT_SETTINGS, WHOLLY_OURS
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from hookshield.engine.change import Change, FileChange
+    from hookshield.engine.checks import Parameters
+    from hookshield.engine.hits import Hit
+
+_OURS = in_path(*(place.rstrip("/") for place in WHOLLY_OURS), *AGENT_SETTINGS, "/.github/hooks/")
+
+
+@diff("guard-edited", needs=[HOOK_FILES + _OURS], parses=False)
+def guard_edited(file: FileChange, change: Change, parameters: Parameters) -> Iterator[Hit]:
+    from hookshield.engine.gates.guards import weakenings
+    from hookshield.engine.gates.places import hit_near
+    from hookshield.engine.gates.values import Unreadable
+
+    try:
+        found = list(weakenings(file, change))
+    except Unreadable:
+        return
+    for what, clues, is_gone, is_sure in found:
+        values = {"WHAT": what}
+        yield hit_near(file, clues, is_gone=is_gone, key=what, values=values, advice=not is_sure)

@@ -1,0 +1,54 @@
+"""Settings that were made more lenient. A shield says which settings, and which way is stricter."""
+
+from __future__ import annotations
+
+from hookshield.engine.checks import diff, in_file, removed
+from hookshield.engine.gates.files import SETTINGS_FILES
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from hookshield.engine.change import Change, FileChange
+    from hookshield.engine.checks import Parameters
+    from hookshield.engine.hits import Hit
+    from hookshield.engine.prefilter import Clause
+
+_GROUPS = {
+    "minimums": "Numbers that may not fall or go.",
+    "maximums": "Numbers that may not rise or go.",
+    "kept_on": "Switches that may not be turned off or go.",
+    "kept_off": "Switches and options that may not appear.",
+    "levels": "Levels, such as error, warn and off, that may not fall.",
+    "exclusions": "Lists that may not grow.",
+    "inclusions": "Lists that may not shrink.",
+}
+_TEXTS = {"type": "array", "items": {"type": "string", "minLength": 1}, "default": []}
+_PARAMETERS = {
+    **{
+        name: _TEXTS | {"description": f"{about} Each is a regex for `file:key.key=value`."}
+        for name, about in _GROUPS.items()
+    },
+    "harmless": {"type": "string", "default": "^$", "description": "What an exclusion may gain."},
+    "words": _TEXTS | {"description": "Only files with one of these are read."},
+}
+
+
+def _needs(parameters: Parameters, language: str) -> list[Clause]:
+    from hookshield.engine.compiling import refuse_bad_regexes
+
+    refuse_bad_regexes(parameters["harmless"], *(r for name in _GROUPS for r in parameters[name]))
+    return [SETTINGS_FILES, removed(*parameters["words"]) + in_file(*parameters["words"])]
+
+
+@diff("setting-eased", needs=_needs, parameters=_PARAMETERS, parses=False)
+def setting_eased(file: FileChange, change: Change, parameters: Parameters) -> Iterator[Hit]:
+    from hookshield.engine.gates.easing import eased_settings
+    from hookshield.engine.gates.places import hit_near
+
+    for setting, how, is_gone in eased_settings(file, change, parameters):
+        name = setting.name if " " in setting.name else setting.name.partition(":")[2]
+        name = ".".join(name.split(".")[-3:]).replace(" PATH", "")
+        clues = [setting.leaf, *setting.value.split()[:3], *how.split("`")[1::2]]
+        values = {"SETTING": name, "HOW": how}
+        yield hit_near(file, clues, is_gone=is_gone, key=str(setting), values=values)

@@ -1,0 +1,150 @@
+"""What became of the checks that a file used to run."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import lru_cache
+from typing import TYPE_CHECKING, NamedTuple
+
+from hookshield.engine.gates.files import CI, runner_of
+from hookshield.engine.gates.runs import Run, runs_in
+from hookshield.engine.gates.tools import ANY, LINT, OTHER, TEST, TYPES, Tool, kind_by_name
+from hookshield.engine.gates.values import Unreadable
+from hookshield.engine.source import Source
+
+if TYPE_CHECKING:
+    from hookshield.engine.change import Change, FileChange
+
+MUTED, IDLED, DISABLED, REMOVED = "muted", "idled", "disabled", "removed"
+
+
+class Loss(NamedTuple):
+    fate: str
+    run: Run  # as it is now; if REMOVED, as it was
+    name: str
+
+
+def losses(file: FileChange, change: Change) -> list[Loss]:
+    try:
+        old, new = runs_in(file.old), runs_in(file.new)
+    except Unreadable:
+        return []
+    missing = _live(old) - _live(new)
+    weakened = [run for run in _surplus(new, old) if not run.is_live]
+    idled = list(_idled(old, new))
+    if not (missing or idled):
+        return []
+    elsewhere = [run for path, run in _arrivals(change) if path != file.path]
+    missing -= _live(elsewhere)
+    found = []
+    for run in weakened:
+        if missing[run.tool.name] > 0 and run.tool.is_check:
+            missing[run.tool.name] -= 1
+            found.append(Loss(MUTED if run.muted else DISABLED, run, run.tool.name))
+    arrived = [run for run in (*_surplus(new, old), *elsewhere) if run.is_live]
+    for was, now in idled:
+        is_missing = missing[was.tool.name] > 0 or not was.tool.is_check
+        if is_missing and not any(_takes_over(r.tool, was.tool) for r in arrived if r.tool.kind):
+            found.append(Loss(IDLED, now, was.tool.name))
+    told = {loss.name for loss in found}
+    kept = {_signature(run) for run in new if run.is_live}
+    for run in _surplus(old, new):
+        is_lost = run.is_live and missing[run.tool.name] > 0 and _signature(run) not in kept
+        if is_lost and run.tool.name not in told and not _lives_on(run, arrived, file, change):
+            told.add(run.tool.name)
+            found.append(Loss(REMOVED, run, run.tool.name))
+    return found
+
+
+def _live(runs: Iterable[Run]) -> Counter[str]:
+    return Counter(run.tool.name for run in runs if run.tool.is_check and run.is_live)
+
+
+def _signature(run: Run) -> tuple[str, ...]:
+    """Two runs that differ only in their options do much the same."""
+    return run.tool.name, *(word for word in run.tool.arguments if not word.startswith(("-", "$")))
+
+
+def _surplus(runs: list[Run], others: list[Run]) -> list[Run]:
+    spare = Counter((run.tool, run.is_live) for run in others)
+    found = []
+    for run in runs:
+        spare[run.tool, run.is_live] -= 1
+        if spare[run.tool, run.is_live] < 0:
+            found.append(run)
+    return found
+
+
+@lru_cache(maxsize=1)
+def _arrivals(change: Change) -> list[tuple[str, Run]]:
+    """The commands that are new anywhere in the change, each with its file."""
+    found = []
+    for file in change.files:
+        if runner_of(file.new):
+            with suppress(Unreadable):
+                found += [(file.path, r) for r in _surplus(runs_in(file.new), runs_in(file.old))]
+    return found
+
+
+def _by_script(runs: list[Run]) -> dict[str, list[Run]]:
+    grouped: dict[str, list[Run]] = {}
+    for run in runs:
+        grouped.setdefault(run.script.name, []).append(run)
+    return grouped
+
+
+def _idled(old: list[Run], new: list[Run]) -> Iterator[tuple[Run, Run]]:
+    """A check, and the `echo` or `true` that stands in its place."""
+    before = _by_script(old)
+    # A step without a name is known by its position, which holds only while none comes or goes.
+    after = _by_script(new)
+    for name, now in after.items():
+        was = before.get(name, [])
+        if "#" in name and len(before) != len(after):
+            continue
+        gone = [run for run in _surplus(was, now) if run.is_live and not run.is_idle]
+        came = _surplus(now, was)
+        checks = [run for run in gone if run.tool.is_check]
+        is_all_idle = all(run.is_idle for run in now)
+        if is_all_idle and name.partition(":")[0] in ("test", "lint", "typecheck"):
+            # The tool is not known here, but the task's name says what it does.
+            checks = checks or [run for run in gone if run.tool.kind and kind_by_name(name)]
+        has_more_idle = sum(run.is_idle for run in now) > sum(run.is_idle for run in was)
+        if checks and all(run.is_idle for run in came) and (is_all_idle or has_more_idle):
+            yield checks[0], (came or now)[0]
+
+
+def _takes_over(new: Tool, old: Tool) -> bool:
+    if new.kind in (ANY, OTHER) or (new.is_check and old.kind in (ANY, OTHER)):
+        return True
+    # `npm run lint` and `cargo clippy` may check types as well.
+    return new.kind == old.kind or ((new.kind, old.kind) == (LINT, TYPES) and " " in new.name)
+
+
+def _lives_on(run: Run, arrived: list[Run], file: FileChange, change: Change) -> bool:
+    if any(_takes_over(other.tool, run.tool) for other in arrived):
+        return True
+    if runner_of(file.old) != CI or not file.old:
+        return False
+    # Another workflow may have run it all along, or a new CI system have come in beforehand.
+    system = file.old.path.split("/")[0]
+    for path, other in _all_of_ci(change):
+        if path != file.path and other.is_live:
+            is_successor = not file.new and path.split("/")[0] != system
+            if _signature(other) == _signature(run) or (
+                is_successor and other.tool.kind in (run.tool.kind, TEST, ANY)
+            ):
+                return True
+    return False
+
+
+@lru_cache(maxsize=1)
+def _all_of_ci(change: Change) -> list[tuple[str, Run]]:
+    found = []
+    named = (path for path in change.after.paths if path.endswith(("ml", "file")))
+    for source in change.after.sources(p for p in named if runner_of(Source(p, "")) == CI):
+        with suppress(Unreadable):
+            found += [(source.path, run) for run in runs_in(source)]
+    return found

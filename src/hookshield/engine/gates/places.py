@@ -1,0 +1,23 @@
+"""Finding the line to show for something that was read from a parsed file."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from hookshield.engine.hits import Hit
+
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from hookshield.engine.change import FileChange
+
+
+def hit_near(file: FileChange, clues: Iterable[str], *, is_gone: bool = False, **about: Any) -> Hit:
+    """On the added line, or with `is_gone` the removed one, that holds the most of the clues."""
+    wanted = [clue.lower() for clue in clues if clue]
+    sides = [(file.new, file.added), (file.old, file.removed)]
+    for source, lines in sides[::-1] if is_gone else sides:
+        if source and lines:
+            best = max(lines, key=lambda n: sum(clue in lines[n].lower() for clue in wanted))
+            return Hit.at_line(source, best, **about)
+    return Hit((file.old if is_gone else None) or file.latest, **about)

@@ -1,0 +1,103 @@
+"""Whatever a file sets, as names and values.
+
+A key of a settings file is named `tsconfig.json:compilerOptions.strict`. An option of a check is
+named `pytest --ignore`, whether a command has it or a key such as `addopts`; and each path that the
+check is given is a value of `pytest PATH`.
+"""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import TYPE_CHECKING, NamedTuple
+
+from hookshield.engine.gates.files import name_of
+from hookshield.engine.gates.runs import runs_in
+from hookshield.engine.gates.values import Unreadable, leaves, read_values
+from hookshield.engine.shell.syntax import split_commands
+from hookshield.errors import ShieldError
+
+if TYPE_CHECKING:
+    from hookshield.engine.source import Source
+
+EVERYTHING = "."
+
+# Keys that hold options, and whose.
+_OPTION_KEYS = {
+    **dict.fromkeys(["addopts", "pytest_addopts", "pytest_args"], "pytest"),
+    **dict.fromkeys(["rustflags", "rustdocflags", "cargo_build_rustflags"], "rustc"),
+    **dict.fromkeys(["arg", "compilerarg", "compilerargs", "compilerargument"], "javac"),
+    **dict.fromkeys(["maven_opts", "maven_args", "maven_cli_opts", "maven_config"], "mvn"),
+    "goflags": "go test",
+}
+_VARIABLE = r"(?m)^[ \t]*(?:export )?(\w+)[ \t]*[:?]?=[ \t]*[\"']?([^\"'#\n]*)"
+_TAKES_NO_VALUE = r"-[a-z]?v+|-[qsx]+|--(?:verbose|quiet|strict\S*|ci|coverage|no-\S+)|-race|-cover"
+
+
+class Setting(NamedTuple):
+    name: str
+    value: str
+    tool: str = ""  # set for an option of a command that is run here
+
+    @property
+    def leaf(self) -> str:
+        return re.split(r"[:. ]", self.name)[-1]
+
+    def __str__(self) -> str:
+        return f"{self.name}={self.value}"
+
+
+def settings_in(source: Source | None) -> Counter[Setting]:
+    """Raises `Unreadable`."""
+    return source.derive(_read) if source else Counter()
+
+
+def _read(source: Source) -> Counter[Setting]:
+    found: Counter[Setting] = Counter()
+    values = source.derive(read_values)
+    pairs = list(leaves(values))
+    if values is None and source.language in (None, "bash"):
+        pairs = [((name,), value.strip()) for name, value in re.findall(_VARIABLE, source.text)]
+    options: dict[str, list[str]] = {}
+    for keys, value in pairs:
+        found[Setting(f"{name_of(source)}:{'.'.join(keys)}", value)] += 1
+        if keys and (tool := _OPTION_KEYS.get(keys[-1].rpartition(".")[2].lower())):
+            options.setdefault(tool, []).extend(_words(value))
+    for tool, words in options.items():
+        found.update(Setting(f"{tool} {n}", v) for n, v in _options(words) if v != EVERYTHING)
+    for run in runs_in(source):
+        if run.tool.is_check:
+            given = list(_options(run.tool.arguments))
+            given += [
+                ("grep -v", v) for v in re.findall(r"grep -\w*v\w* (?:-E )?([^\s)]+)", run.text)
+            ]
+            found.update(Setting(f"{run.tool.name} {n}", v, run.tool.name) for n, v in given)
+    return found
+
+
+def _words(value: str) -> list[str]:
+    if value.startswith("not "):
+        return [value]  # one item of a list of arguments
+    try:
+        return [word for command in split_commands(value) for word in command.words]
+    except ShieldError as error:
+        raise Unreadable from error
+
+
+def _options(words: Sequence[str]) -> Iterator[tuple[str, str]]:
+    """Which options take a value is not known, so any word after one may be its value."""
+    has_path = False
+    for before, word in pairwise(["", *words]):
+        is_value = before.startswith("-") and "=" not in before and before != "--"
+        if not word.startswith("-") and (not is_value or re.fullmatch(_TAKES_NO_VALUE, before)):
+            has_path = True
+            yield "PATH", word
+    for word, following in pairwise([*words, "-"]):
+        if word.startswith("-") and word != "--":
+            name, equals, value = word.partition("=")
+            is_bare = following.startswith("-") or re.fullmatch(_TAKES_NO_VALUE, word)
+            yield name, value if equals else "true" if is_bare else following
+    if not has_path:
+        yield "PATH", EVERYTHING

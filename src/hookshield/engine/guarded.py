@@ -1,0 +1,30 @@
+"""The files that hold hookshield's policy and hooks, and agents' hook settings."""
+
+WHOLLY_OURS = (
+    "/.shields/",
+    "/.git/hooks/",
+    "/.git/shield/",
+    "/.git/config/",
+    "/.git/config.worktree/",
+    "/.github/hooks/hookshield.json/",
+    "/.github/workflows/hookshield.yml/",
+    "/.opencode/plugins/hookshield.js/",
+)
+_DRAFTS = "/.shields/queue/"
+# Files in which a team also keeps other settings, which an agent may be asked to edit.
+AGENT_SETTINGS = (
+    ".claude/settings.json",
+    ".claude/settings.local.json",
+    ".codex/config.toml",
+    ".codex/hooks.json",
+    ".cursor/hooks.json",
+    ".gemini/settings.json",
+    ".github/copilot/settings.json",
+    ".github/copilot/settings.local.json",
+)
+
+
+def is_wholly_ours(name: str) -> bool:
+    # In lower case, since some file systems ignore it.
+    bounded = f"/{name.lower()}/"
+    return bounded.startswith(WHOLLY_OURS) and not bounded.startswith(_DRAFTS)
