@@ -19,8 +19,15 @@ def calls_named(source: Source, regex: str) -> list[Call]:
     """Calls whose last name matches the whole of `regex`, in ast-grep's syntax."""
     language = languages.language_of(source)
     field = "name" if source.language == "java" else "function"
-    named = {"field": field, "regex": rf"(?:^|[.:\s])(?:{regex})(?:::<.*>)?$"}
+    named = {"field": field, "regex": rf"(?:^|[.:\s$])(?:{regex})(?:::<.*>)?$"}
     return [Call(language, node) for node in of_kinds(source.root, language.call_kinds, has=named)]
+
+
+def calls_given(source: Source, regex: str) -> list[Call]:
+    """Calls with an argument that starts as `regex` does."""
+    language = languages.language_of(source)
+    given = {"field": "arguments", "has": {"regex": f"^(?:{regex})"}}
+    return [Call(language, node) for node in of_kinds(source.root, language.call_kinds, has=given)]
 
 
 def hits_for(source: Source, values: Iterable[Value]) -> Iterator[Hit]:

@@ -34,7 +34,7 @@ _UNCHANGING = (
 )
 _WRAPPING = (
     r"(textwrap\.)?dedent|(\w+\.)*(text|SQL)|str|string|list|tuple|sorted|String\.(from|valueOf)"
-    r"|append|strings\.TrimSpace|(List|Set)\.of|Arrays\.asList|vec!|Object\.(keys|values|entries)"
+    r"|append|strings\.Trim\w*|(List|Set)\.of|Arrays\.asList|vec!|Object\.(keys|values|entries)"
 )
 _FORMATTING = r"(fmt\.)?Sprintf|(String|MessageFormat|util)\.format|v?sprintf|(\w+\.)?format!"
 _JOINING = r"strings\.Join|fmt\.Sprint|String\.join|concat!"
@@ -136,7 +136,8 @@ class _Reader:
         names = re.findall(r"[\w$]+", path)
         if not names or names[-1] in self._safe or names[-1] in ("length", "size", "len"):
             return [HARMLESS]
-        if "env" not in path and any(re.fullmatch(_CONSTANT, n) for n in (path, *names)):
+        is_input = "env" in path or re.search(r"\b(GET|POST|META|COOKIES|FILES)\b", path)
+        if not is_input and any(re.fullmatch(_CONSTANT, n) for n in (path, *names)):
             return [HARMLESS]
         if names[0] in ("if", "match") and not re.search(r"format!|\+", node.text()):
             return [HARMLESS]
@@ -225,7 +226,7 @@ class _Reader:
         holder = function or node
         receiver = holder.field("object") or holder.field("value") or holder.field("operand")
         is_tagged = field_text(node, "arguments").startswith("`")
-        if is_tagged or name in self._safe or re.search(_ESCAPING, name):
+        if is_tagged or name in self._safe or re.search(_ESCAPING, name) or callee == "shlex.join":
             return [HARMLESS]
         if re.fullmatch(_FORMATTING, callee) and given:
             return self._formatted(self.read(given[0], at), given[1:], at, braces="!" in name)

@@ -20,6 +20,7 @@ _VERBS = r"(?i)get|post|put|patch|delete|del|head|options|all|any|handle(func)?|
 _MOUNTS = r"(?i)use|group|include_router|add_middleware|addHook"
 _MATCHERS = r"(request|ant|mvc|path)Matchers|anyRequest|anyExchange"
 _SETTINGS = r"(permission_classes|decorators|method_decorators)\b"
+_HOOKS = r"\b(onRequest|preHandler|preValidation|beforeHandle|middlewares?)\s*:"
 _ROUTERS = ("APIRouter", "FastAPI", "Router", "NinjaAPI")
 _QUOTED = r"""'(?:\\.|[^'\\\n])*'|"(?:\\.|[^"\\\n])*\""""
 
@@ -50,10 +51,12 @@ def routes(source: Source) -> dict[tuple[str, ...], Route]:
     language = languages.language_of(source)
     found = dict(_definitions(source, language))
     found |= _assigned(source, language)
+    if languages.family(source.language) == "javascript":
+        found |= _procedures(source)
     mounted: dict[str, list[str]] = {}
     for call in languages.calls(source):
         receiver = call.links[0].name
-        if re.fullmatch(_MOUNTS, call.name) and not _path_of(call):
+        if re.fullmatch(_MOUNTS, call.name) and _stands_alone(call):
             mounted.setdefault(receiver, []).extend(_fronts(call.arguments, language))
         if key_and_route := _registered(call, language):
             found.setdefault(*key_and_route)
@@ -124,6 +127,12 @@ def _path_of(call: Call) -> str | None:
     return None
 
 
+def _stands_alone(call: Call) -> bool:
+    """`use(guard)` and `use("/api", guard)`, but not a router under its own name."""
+    path = _path_of(call)
+    return not path or (len(call.arguments) == 2 and not re.search("auth|login", path))
+
+
 def _registered(call: Call, language: Language) -> tuple[tuple[str, ...], Route] | None:
     links, path = call.links, _path_of(call)
     title = call.node.field("function") or call.node.field("name") or call.node
@@ -150,8 +159,6 @@ def _registered(call: Call, language: Language) -> tuple[tuple[str, ...], Route]
     while handler and (wrapper := language.call(handler)) and wrapper.arguments:
         marks.append(wrapper.callee)
         handler = wrapper.arguments[-1]
-    if handler and is_mount and len(given) == 1:
-        marks += _fronts([handler], language)
     name = (
         path if is_mount or call.name.endswith(("path", "url")) else f"{call.name.upper()} {path}"
     )
@@ -161,4 +168,16 @@ def _registered(call: Call, language: Language) -> tuple[tuple[str, ...], Route]
 
 
 def _fronts(arguments: Iterable[SgNode], language: Language) -> list[str]:
-    return [given.text() for given in arguments if given.kind() not in language.closure_kinds]
+    return [
+        given.text()
+        for given in arguments
+        if given.kind() not in language.closure_kinds
+        and (given.kind() not in ("object", "dictionary") or re.search(_HOOKS, given.text()))
+    ]
+
+
+def _procedures(source: Source) -> Iterator[tuple[tuple[str, ...], Route]]:
+    """tRPC's routes, each of which starts from a procedure that says who may call it."""
+    for pair in of_kinds(source.root, ("pair",), regex=r"^\w+:\s*\w+Procedure\b"):
+        name, start = re.findall(r"\w+", pair.text()[:200])[:2]
+        yield ("procedure", name), Route(name, parts(pair)[0], [start])

@@ -19,7 +19,10 @@ if TYPE_CHECKING:
 
 _VERSION = r"\d+(?:[-_.]\d+)*(?=[-_.]|$)"
 _FLYWAY = r"([VU])(\d+(?:[_.]\d+)*)__(.*)\.sql"
-_FOLDER = r"(?i)migrat|(^|/)(evolutions|upgrades|flyway)(/|$)"
+_FOLDER = r"(?i)migrat|(^|/)(evolutions|upgrades|flyway|drizzle)(/|$)"
+# These hold other scripts too, so a file there has to look the part.
+_GENERAL_FOLDER = r"(?i)(^|/)(sql|db|database|schema)$"
+_RESHAPES = r"(?i)\b(create|alter|drop)\s+(table|(unique\s+)?index)\b"
 _IN_OWN_FOLDER = ("migration.sql", "up.sql", "down.sql")
 _DOWN = r"(?i)(^|[-_.])(down|rollback|revert|downgrade)\.sql$|\.undo\.|/(down|rollbacks?|revert)/"
 _DIRECTIVE = r"(?im)^--\s*(\+goose |\+migrate |migrate:)up"
@@ -60,7 +63,11 @@ class Migration:
 
     @cached_property
     def parents(self) -> list[str]:
-        return self.setting("down_revision" if self.tool == "alembic" else "dependencies")
+        if self.tool == "alembic":
+            return self.setting("down_revision")
+        # An app's label need not be its folder's name, so other apps' migrations are among these.
+        listed = self.setting("dependencies")
+        return [name for name in listed if re.search(r"\d", name)] or listed
 
     def setting(self, name: str) -> list[str]:
         return _setting(self.source.text, name)
@@ -117,6 +124,11 @@ def _sql(source: Source) -> Migration | None:
         re.search(_FOLDER, folder)
         or re.search(r"\.(up|down)$", stem)
         or re.search(_DIRECTIVE, source.text)
+        or (
+            version[0][2:]
+            and re.search(_GENERAL_FOLDER, folder)
+            and re.search(_RESHAPES, source.text)
+        )
     ):
         return Migration(source, "sql", folder, stem, version[0], stem[version.end() :])
     return None

@@ -49,6 +49,7 @@ _OPERATIONS = {
     "DeleteModel": "drops the table of",
     "RemoveField": "drops the column",
 }
+_EVERY_ROW = r"""(\w+)["')]*\.objects(\.using\([\w.]+\))?\.all\(\)\.delete\(\)$"""
 _GOING_DOWN = r"(?i)down|revers|backward|undo|revert|rollback"
 
 
@@ -111,7 +112,7 @@ def _in_python(migration: Migration) -> Iterator[tuple[int, int, str, str]]:
         if call.name in _OPERATIONS and (name := _subject(call)):
             if not _is_put_back(name, up[: at.start], up[at.stop :]):
                 yield at.start, at.stop, _OPERATIONS[call.name], name
-        elif every := re.fullmatch(r"(\w+)\.objects(\.using)?\.all\.delete", call.callee):
+        elif every := re.search(_EVERY_ROW, call.node.text()):
             yield at.start, at.stop, "deletes every row of", every[1]
     for string in languages.strings(source):
         at, holder = span(string), string.parent()

@@ -28,6 +28,7 @@ _NODE_SCOPES = ("@theme", "@site", "@generated", "@docusaurus", "@ember", "@glim
 _BUNDLER_SETTINGS = (
     r"(?i)(^|/)(\.babelrc|deno\.jsonc?|import.?map\.json|[^/]*(config|webpack)[^/]*\.([cm]?[jt]s))$"
 )
+_LISTS = r'"(\w*[dD]ependencies|scripts|overrides|resolutions|bin)"\s*:\s*\{[^}]*'
 
 
 def package_of(module: str, ecosystem: str) -> str:
@@ -128,4 +129,4 @@ class Declarations:
             if (re.search(_BUNDLER_SETTINGS, path) or path.endswith((".d.ts", "package.json")))
             and not roles.is_vendored(path)
         ]
-        return "\n".join(source.text for source in self._snapshot.sources(paths))
+        return "\n".join(re.sub(_LISTS, "", each.text) for each in self._snapshot.sources(paths))

@@ -81,7 +81,8 @@ def _forked(
     *_, other, new = sorted(heads, key=lambda migration: migration.path in paths)
     names = {migration.name for migration in after}
     # A parent that is not here may be worked out at run time, or be kept in another folder.
-    is_plain = all(names.intersection(head.parents) for head in heads)
+    is_root = re.search(r"(?m)^down_revision[^=\n]*=\s*None", new.source.text)
+    is_plain = is_root or names.union(other.parents).intersection(new.parents)
     is_habit = len(earlier_heads) > 1 or not before
     problem = f"The history now has two heads, this and {_short(other)}"
     yield _hit(new, problem, advice=not is_plain or is_habit)

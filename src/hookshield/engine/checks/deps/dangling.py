@@ -83,10 +83,10 @@ def _broken(
         yield each.node, was
         return
     names = [name for name in each.names if name != "*"]
-    if now != was or any(clue in each.node.text() for clue in clues):
-        for name in names:
-            if after.offers(now, name) is False and before.offers(was, name):
-                yield each.node, f"{name} in {was}"
+    is_suspect = now != was or any(clue in was for clue in clues)
+    for name in names if is_suspect else sorted(clues.intersection(names)):
+        if after.offers(now, name) is False and before.offers(was, name):
+            yield each.node, f"{name} in {was}"
     for local, module in _whole_modules(each, source):
         for name in sorted(clue for clue in clues if f"{local}.{clue}" in source.text):
             old, new = (side.resolve(module, source.path) for side in (before, after))

@@ -80,9 +80,14 @@ def guard_removed(file: FileChange, change: Change, parameters: Parameters) -> I
         for line in other.added.values()
     ):
         return
+    narrow_before, narrow_after = (
+        sum(bool(guards_in(route.marks)) for route in side.values() if not route.is_wide)
+        for side in (before, after)
+    )
     for key, old in before.items():
         had = guards_in(old.marks)
-        if not had or not (new := after.get(key)):
+        is_handed_down = old.is_wide and narrow_after > narrow_before
+        if not had or is_handed_down or not (new := after.get(key)):
             continue
         has = guards_in(new.marks)
         around = [] if new.is_wide else wide_after

@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 
 from hookshield.engine import languages
-from hookshield.engine.checks import in_file, scan
+from hookshield.engine.checks import added, in_file, scan
 from hookshield.engine.checks.security import BUILDS_A_STRING, CALLS, SAFE
-from hookshield.engine.flow.sinks import calls_named, hits_for
+from hookshield.engine.flow.sinks import calls_given, calls_named, hits_for
 from hookshield.engine.flow.strings import Value, pieces_of
 from hookshield.engine.languages.nodes import of_kinds, parts
 
@@ -24,7 +24,17 @@ if TYPE_CHECKING:
 
 _SCRIPT_FLAGS = ("-c", "-lc", "-ec", "/c", "-command")
 _WORDS = {
-    "python": ("system(", "popen(", "output(", "shell=", "shell =", "_shell(", "exec_command("),
+    "python": (
+        "system(",
+        "popen(",
+        "output(",
+        "shell=",
+        "shell =",
+        "_shell(",
+        "exec_command(",
+        "system as",
+        "popen as",
+    ),
     "javascript": ("child_process", "shelljs", "execa"),
     "java": ("getruntime",),
 }
@@ -40,7 +50,7 @@ _WITH_A_SHELL = r"""shell\s*=\s*True$|\{[\s\S]*\bshell\s*:\s*(true|["'])"""
 def _needs(parameters: Parameters, language: str) -> list[Clause]:
     flags = (f"{quote}{flag}{quote}" for flag in _SCRIPT_FLAGS for quote in "\"'")
     words = _WORDS.get(languages.family(language), ())
-    return [in_file(*words, *flags, *parameters["calls"]), BUILDS_A_STRING]
+    return [in_file(*words, *flags, *parameters["calls"]), BUILDS_A_STRING + added("shell", "-c")]
 
 
 @scan("formatted-command", needs=_needs, parameters={"calls": CALLS, "safe": SAFE})
@@ -58,11 +68,13 @@ def formatted_command(source: Source, parameters: Parameters) -> Iterator[Hit]:
 def _command_lines(source: Source) -> Iterator[SgNode]:
     """What is given to functions that always start a shell, or are told to."""
     family = languages.family(source.language)
-    language = languages.language_of(source)
     runners = ""
     if family == "python":
-        names = r"system|popen|get(status)?output|create_subprocess_shell|exec_command"
-        runners = _PYTHON_RUNNERS
+        names = r"system|popen|get(?:status)?output|create_subprocess_shell|exec_command"
+        renamed = re.findall(
+            rf"(?m)^from (?:os|subprocess) import.*\b(?:{names}) as (\w+)", source.text
+        )
+        names, runners = ("|".join([each, *renamed]) for each in (names, _PYTHON_RUNNERS))
     elif family == "javascript":
         names, runners = _node_runners(source.text)
     elif family == "java":
@@ -71,9 +83,8 @@ def _command_lines(source: Source) -> Iterator[SgNode]:
         if re.fullmatch(runners, call.callee):
             yield from call.arguments[:1]
     if family in ("python", "javascript") and "shell" in source.text:
-        option = {"field": "arguments", "has": {"regex": f"^(?:{_WITH_A_SHELL})"}}
-        for node in of_kinds(source.root, language.call_kinds, has=option):
-            yield from parts(node.field("arguments"))[:1]
+        for call in calls_given(source, _WITH_A_SHELL):
+            yield from call.arguments[:1]
 
 
 def _node_runners(text: str) -> tuple[str, str]:
@@ -100,10 +111,10 @@ def _scripts(source: Source) -> Iterator[SgNode]:
             node, holder = holder, further[0]
         listed = parts(holder)
         at = listed.index(node)
-        start = node.range().start.index
         # The program is the argument before, or in Rust and Node comes earlier in the same call.
-        earlier = listed[at - 1].text() if at else source.text[max(start - 60, 0) : start]
-        if not re.search(_SHELL, earlier):
+        before = (outer.prev_all() for outer in (node, holder, *further[:2]))
+        earlier = next((n for nodes in before for n in nodes if n.is_named()), node).text()
+        if not re.search(_SHELL, earlier.partition(")")[0]):
             continue
         if listed[at + 1 :]:
             yield listed[at + 1]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from hookshield.engine.checks import in_file, near, scan
+from hookshield.engine.checks import near, scan
 from hookshield.engine.checks.security import BUILDS_A_STRING, CALLS, SAFE
 
 TYPE_CHECKING = False
@@ -14,11 +14,11 @@ if TYPE_CHECKING:
     from hookshield.engine.checks import Parameters
     from hookshield.engine.flow.strings import Pieces, Value
     from hookshield.engine.hits import Hit
-    from hookshield.engine.prefilter import Clause
     from hookshield.engine.source import Source
 
 _STATEMENT = (
-    r"(?is)[\s(]*(select\s.{0,2000}?\bfrom\s|select\s+\w+\("
+    r"(?is)[\s(]*(?-i:(?![A-Z][a-z]+ (?:an?|the|one|your|_) ))"
+    r"(select\s.{0,2000}?\bfrom\s|select\s+\w+\("
     r"|(insert|replace|merge)\s+(or \w+ |ignore )?into\s"
     r"|update\s+\S+\s+(\w+\s+)?set\s|delete\s+from\s|with\s+(recursive\s+)?\w+\s+as\s*\("
     r"|(drop|alter|create|truncate)\s+(table|database|schema|user|role)\s|from\s+\w+\s+(\w+\s+)?where\s"
@@ -27,6 +27,12 @@ _STATEMENT = (
 _RUNS_A_STATEMENT = (
     r"(?i:\w*(?:exec|query|sql|prepare|fetch)\w*|raw|(?:select|get)(?:context)?|all|run|each|text"
     r"|(?:batch)?update|addBatch|one|oneOrNone|many|manyOrNone|any|none|unsafe|scalars?)"
+)
+# A function with any other name is taken to run a statement that is written out for it.
+_SPELT_OUT = r"""f?["`]+\s*(SELECT|INSERT|UPDATE|DELETE)\s"""
+_RUNS_NOTHING = (
+    r"(?i)(error|errorf|exception|format|printf?|append|push|add|write\w*|dedent|builder|buffer"
+    r"|echo|assert\w*|log|warn\w*|debug)$"
 )
 # Query builders take a part of a statement.
 _TAKES_A_CLAUSE = r"(?i:(?:and|or)?_?(?:where|having)(?:raw)?|\w*raw(?:sql)?|text|extra|literal)"
@@ -39,47 +45,32 @@ _SQL_ALREADY = (
 )
 _PLACEHOLDERS = r"(?i)placeholder|marks$|^binds$"
 _SQL_WORDS = (
-    "select",
-    "insert",
-    "update ",
-    "delete from",
-    "where",
-    "having",
-    "order by",
-    " table ",
+    *("select ", "select\n", "insert ", " set ", "delete from", "drop table", "values ("),
+    *("where ", "where(", "whereraw", "where=", "order by", "having"),
 )
-_RUNNING_WORDS = (
-    "exec",
-    "query",
-    "sql",
-    "prepare",
-    "raw",
-    "db",
-    "fetch",
-    "jdbc",
-    "where(",
-    "extra(",
-)
+_NEEDS = [near(*_SQL_WORDS), BUILDS_A_STRING]
 
 
-def _needs(parameters: Parameters, language: str) -> list[Clause]:
-    return [near(*_SQL_WORDS), in_file(*_RUNNING_WORDS, *parameters["calls"]), BUILDS_A_STRING]
-
-
-@scan("formatted-sql", needs=_needs, parameters={"calls": CALLS, "safe": SAFE})
+@scan("formatted-sql", needs=_NEEDS, parameters={"calls": CALLS, "safe": SAFE})
 def formatted_sql(source: Source, parameters: Parameters) -> Iterator[Hit]:
     if not _may_hold_sql(source.folded):
         return
     from hookshield.engine import languages
-    from hookshield.engine.flow.sinks import calls_named, hits_for
+    from hookshield.engine.flow.sinks import calls_given, calls_named, hits_for
     from hookshield.engine.flow.strings import pieces_of
+    from hookshield.engine.languages.nodes import field_text
 
     if not languages.is_described(source):
         return
     found: list[Value] = []
     names = "|".join([_RUNS_A_STATEMENT, _TAKES_A_CLAUSE, *parameters["calls"]])
-    for call in calls_named(source, names):
-        if call.node.field("arguments").kind() == "template_string":  # type: ignore[union-attr]
+    for call in (*calls_named(source, names), *calls_given(source, _SPELT_OUT)):
+        is_tagged = field_text(call.node, "arguments").startswith("`")
+        if (
+            is_tagged
+            or re.search(_RUNS_NOTHING, call.callee)
+            or call.language.is_logging(call.node)
+        ):
             continue
         for argument in call.arguments[:3]:
             if argument.kind() == "object":
