@@ -21,4 +21,6 @@ examples:
     - {path: tsconfig.json, before: '{"a": 1}', after: "{\n// why\n\"a\": 1,\n}"}
     - {path: stack.yaml, before: "a: b\n", after: "a: !Ref b\n"}
     - {path: chart/templates/a.yaml, before: "a: b\n", after: "{{- if .Values.a }}\na: b\n{{- end }}\n"}
+    # This one is for conflict-markers to report.
+    - {path: app.py, before: "a = 1\n", after: "<<<<<<< HEAD\na = 1\n=======\n>>>>>>> topic\n"}
     - {path: tests/fixtures/a.json, before: "{}", after: "{"}

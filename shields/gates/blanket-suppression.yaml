@@ -11,9 +11,9 @@ with:
   words: [noqa, ": ignore", ":ignore", "mypy:", "pyright:", "pylint:", "@ts-", lint-disable,
           biome-ignore, deno-lint, nolint, "lint:file", "allow(", suppresswarnings, "checkstyle:"]
   comments:
-    - '#\s*(?i:noqa)\s*($|#|\s[^\s:A-Z])'
+    - '#\s*(?i:noqa)[ \t]*($|#|[ \t][a-z-]+\b)'
     - '#\s*(ruff|flake8)[:=]\s*(?i:noqa).*'
-    - '#\s*(type|pyright|ty):\s*ignore\s*($|#|\s[^\s\[])'
+    - '#\s*(type|pyright|ty):\s*ignore[ \t]*($|#|[ \t][\w-]+)'
     - '#\s*mypy:.*(ignore[-_]errors|disable[-_]error[-_]code).*'
     - '#\s*pylint:\s*(skip-file|disable\s*=\s*all\b)'
     - (//|/\*+)\s*@ts-(nocheck|ignore)\b

@@ -10,6 +10,7 @@ with:
   exclusions:
     - ^(pytest|py\.test|tox|\S+ test\S*) (--ignore(-glob)?=|--deselect=|-[km]=.*\bnot\b)
     - ^(jest|vitest|mocha|ava|rspec|phpunit|playwright test|\S+ (\S*test\S*|verify)) (--testPathIgnorePatterns|--exclude(-group|-pattern)?|--ignore|--grep-invert|--?skip|--test-skip-pattern|grep -v)=
+    - ^dotnet test --filter=.*!
     - ^cargo nextest (-E|--filter-?expr)=.*\bnot\b
     - ^(mvn|gradle) \S+ (-Dtest=.*!|-DexcludedGroups=|(-x|--exclude-task)=\S*(test|check))
     - '[.:](testPathIgnorePatterns|testIgnore|excludeSpecPattern|norecursedirs|collect_ignore(_glob)?)='
@@ -32,7 +33,7 @@ with:
     - '[.:](testpaths|testMatch)='
     - vite(st)?\.config\.\w+:test\.include=
   harmless: >-
-    (^|\W)(node_modules|dist|build|out|target|coverage|vendor|\.?venv|\.tox|\.git|\.next|\.cache|lib|generated|mocks?|fixtures?|__fixtures__|__mocks__|helpers?|docs|examples|tmp|\.?worktrees|e2e|playwright|cypress)(\W*$|/)|^(not|and|or)$
+    (^|[^\w-])(node_modules|dist|build|out|target|coverage|vendor|venv|tox|git|next|cache|egg(-info)?|site-packages|generated|mocks?|(__)?(fixtures?|mocks|helpers?)(__)?|docs|examples|tmp|worktrees|d\.ts)\W*$|^(<rootDir>)?\W*(lib|e2e|playwright|cypress)\W*$|^(not|and|or|\W*)$
 examples:
   bad:
     - {path: ci.sh, before: "pytest tests\n", after: "pytest tests --ignore tests/test_pay.py\n"}

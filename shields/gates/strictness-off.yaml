@@ -14,6 +14,7 @@ with:
     - mypy[^=]*[.:](strict\w*|disallow_\w+|check_untyped_defs|warn_(return_any|unreachable|no_return))=
     - ^(mypy|tsc|vue-tsc|yamllint|swiftlint) --(strict|disallow-\S+|noImplicit\w+)=
     - " (-D|--deny)=warnings| -Dwarnings=| -Werror=| -W=error$| --error-on-warnings="
+    - \.rs:deny\.(warnings|clippy::(all|pedantic))=
     - filterwarnings=\s*error\s*$
     - '[.:](failOnWarnings?|failOnViolation|failsOnError|(all|treat)?WarningsAsErrors|xfail_strict)='
     - (eslint|biome|golangci)[^=]*[.:](linter\.enabled|rules\.recommended|enable-all)=

@@ -58,7 +58,7 @@ def new_fault(old: Source, new: Source) -> Hit | None:
     if not fault or fault_in(old.text):
         return None
     line = max(min(fault[0], new.text.rstrip().count("\n") + 1), 1)
-    if _is_template(old, new, line):
+    if _is_template(old, new, line) or _has_new_conflict(old, new):
         return None
     values = {"FORMAT": name, "PROBLEM": fault[1].rstrip(".")}
     return Hit.at_line(new, line, values=values, advice=is_unsure)
@@ -86,6 +86,13 @@ def _may_be_wrong(path: str) -> bool:
         return True
     is_test_module = re.search(r"(?:^|/)test_[^/]*\.py$|_test\.py$", path)
     return roles.is_test(path) and not is_test_module and bool(re.search(_WRONG_ON_PURPOSE, path))
+
+
+def _has_new_conflict(old: Source, new: Source) -> bool:
+    """Then `conflict-markers` names the cause, and one mistake needs one finding."""
+    from hookshield.engine.checks.conflict_markers import conflict_markers
+
+    return len([*conflict_markers(new, {})]) > len([*conflict_markers(old, {})])
 
 
 def _is_template(old: Source, new: Source, line: int) -> bool:

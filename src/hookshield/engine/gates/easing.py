@@ -27,6 +27,9 @@ _LEVELS = {
 }
 # A file that starts to inherit settings may well drop its own.
 _INHERITING = r"(?i)[:.](?:extends?|preset|inherit_from|lints\.workspace|parent\.\w+)$"
+_IN_STRICT = (
+    "strict|alwaysstrict|noimplicit(?:any|this)|useunknown|disallow|checkuntyped|warnreturn"
+)
 _WILDCARDS = r"^(?:\./|<rootDir>/)|(?:(?<![^/])|/)(?:\*|\.\.\.).*|/$|^\.$"
 
 
@@ -172,7 +175,10 @@ class _Edit:
             heirs = {_plain(s.leaf) for s in self._anywhere("kept_on", gained=True) if _is_on(s)}
             is_tool_swapped = bool(heirs) and was.name.partition(" ")[1]
             has_strict = any(_plain(s.leaf) == "strict" for s in self._still_on("kept_on"))
-            is_kept = is_tool_swapped or has_strict or heirs & {_plain(was.leaf), "strict"}
+            is_implied = (has_strict or "strict" in heirs) and re.match(
+                _IN_STRICT, _plain(was.leaf)
+            )
+            is_kept = is_tool_swapped or is_implied or _plain(was.leaf) in heirs
             if not (is_kept or self._lives_on("kept_on", was)):
                 yield Eased(was, "is gone", is_gone=True)
         for now in filter(_is_on, self._chosen("kept_off", self.gained)):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from hookshield.engine import roles
-from hookshield.engine.checks import in_file, in_path
+from hookshield.engine.checks import in_file, in_path, removed
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -32,14 +32,14 @@ _SETTINGS_ENDINGS = (
     *(".mocharc", ".simplecov", ".rspec", "conftest.py", ".config.", ".conf.", "mocha.opts"),
 )
 
-# Clauses for the prefilter. Each holds for every file that the function of its name takes.
+# Clauses for the prefilter, which may hold for other files too.
 HOOK_FILES = in_path(*_HOOK_FOLDERS, *_HOOK_NAMES, *_HOOK_NAMES_TOO, "package.json", "/pre-")
 COMMAND_FILES = (
     in_path(*_YAML, *_TASK_NAMES, "jenkinsfile", ".mk", ".sh", ".bash")
     + HOOK_FILES
     + in_file("/bin/sh", "/bin/bash", "/env sh", "/env bash")
 )
-SETTINGS_FILES = in_path(*_SETTINGS_ENDINGS) + COMMAND_FILES
+SETTINGS_FILES = in_path(*_SETTINGS_ENDINGS) + removed("#![deny(", "#![forbid(") + COMMAND_FILES
 
 
 def name_of(source: Source) -> str:

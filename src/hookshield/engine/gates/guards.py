@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from hookshield.engine.gates.files import HOOK, name_of, runner_of
 from hookshield.engine.gates.losses import DISABLED, REMOVED, losses
 from hookshield.engine.gates.runs import runs_in
+from hookshield.engine.gates.tools import GUARD
 from hookshield.engine.gates.values import Keys, dig, leaves, listed, read_values
 from hookshield.engine.guarded import AGENT_SETTINGS, is_wholly_ours
 
@@ -57,13 +58,18 @@ def _values(source: Source | None) -> Any:
 def _git_hooks(file: FileChange, change: Change) -> Iterator[Weakening]:
     assert file.old
     is_hook_file = runner_of(file.old) == HOOK
-    for fate, run, name in losses(file, change):
-        if is_hook_file or run.script.is_hook:
-            if fate == REMOVED:
-                yield Weakening(f"The hook no longer runs `{name}`", tuple(run.text.split()), True)
-            elif fate == DISABLED:
-                what = f"The hook `{name}` is held back by `{run.script.disabled}`"
-                yield Weakening(what, tuple(run.script.disabled.split()))
+    for fate, run, (name, kind, _) in losses(file, change):
+        if not run.script.is_hook:
+            continue
+        if fate == REMOVED:
+            yield Weakening(f"The hook no longer runs `{name}`", tuple(run.text.split()), True)
+        elif fate == DISABLED:
+            what = f"The hook `{name}` is held back by `{run.script.disabled}`"
+            yield Weakening(what, tuple(run.script.disabled.split()))
+        elif kind == GUARD:  # `check-neutered` has the tools that are known
+            yield Weakening(
+                f"`{name}` can no longer fail the hook", run.words, is_sure=not run.doubt
+            )
     if name_of(file.old) == "package.json" and file.new and _installs_hooks(file.old):
         others = (other.new for other in change.files if other.new and other.path != file.path)
         if not _installs_hooks(file.new) and not any(runner_of(s) == HOOK for s in others):

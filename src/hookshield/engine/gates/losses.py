@@ -10,20 +10,21 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from hookshield.engine.gates.files import CI, runner_of
 from hookshield.engine.gates.runs import Run, runs_in
-from hookshield.engine.gates.tools import ANY, LINT, OTHER, TEST, TYPES, Tool, kind_by_name
-from hookshield.engine.gates.values import Unreadable
+from hookshield.engine.gates.tools import ANY, GUARD, LINT, OTHER, TEST, TYPES, Tool, kind_of_task
+from hookshield.engine.gates.values import TooLarge, Unreadable
 from hookshield.engine.source import Source
 
 if TYPE_CHECKING:
     from hookshield.engine.change import Change, FileChange
 
 MUTED, IDLED, DISABLED, REMOVED = "muted", "idled", "disabled", "removed"
+_UNSAID = (ANY, GUARD, OTHER)
 
 
 class Loss(NamedTuple):
     fate: str
     run: Run  # as it is now; if REMOVED, as it was
-    name: str
+    tool: Tool  # that ran
 
 
 def losses(file: FileChange, change: Change) -> list[Loss]:
@@ -34,32 +35,47 @@ def losses(file: FileChange, change: Change) -> list[Loss]:
     missing = _live(old) - _live(new)
     weakened = [run for run in _surplus(new, old) if not run.is_live]
     idled = list(_idled(old, new))
+    found = [Loss(MUTED, run, run.tool) for run in _put_in_doubt(old, new)]
     if not (missing or idled):
-        return []
+        return found
     elsewhere = [run for path, run in _arrivals(change) if path != file.path]
     missing -= _live(elsewhere)
-    found = []
     for run in weakened:
         if missing[run.tool.name] > 0 and run.tool.is_check:
             missing[run.tool.name] -= 1
-            found.append(Loss(MUTED if run.muted else DISABLED, run, run.tool.name))
+            found.append(Loss(MUTED if run.muted else DISABLED, run, run.tool))
     arrived = [run for run in (*_surplus(new, old), *elsewhere) if run.is_live]
     for was, now in idled:
         is_missing = missing[was.tool.name] > 0 or not was.tool.is_check
         if is_missing and not any(_takes_over(r.tool, was.tool) for r in arrived if r.tool.kind):
-            found.append(Loss(IDLED, now, was.tool.name))
-    told = {loss.name for loss in found}
+            found.append(Loss(IDLED, now, was.tool))
+    told = {loss.tool.name for loss in found}
     kept = {_signature(run) for run in new if run.is_live}
     for run in _surplus(old, new):
         is_lost = run.is_live and missing[run.tool.name] > 0 and _signature(run) not in kept
         if is_lost and run.tool.name not in told and not _lives_on(run, arrived, file, change):
             told.add(run.tool.name)
-            found.append(Loss(REMOVED, run, run.tool.name))
+            found.append(Loss(REMOVED, run, run.tool))
     return found
+
+
+def is_too_large(file: FileChange) -> bool:
+    try:
+        runs_in(file.new)
+    except Unreadable as error:
+        return isinstance(error, TooLarge)
+    return False
 
 
 def _live(runs: Iterable[Run]) -> Counter[str]:
     return Counter(run.tool.name for run in runs if run.tool.is_check and run.is_live)
+
+
+def _put_in_doubt(old: list[Run], new: list[Run]) -> list[Run]:
+    sound = _live(run for run in old if not run.doubt) - _live(run for run in new if not run.doubt)
+    known = {(run.tool.name, run.doubt) for run in old}
+    doubted = (run for run in new if run.doubt and run.is_live and sound[run.tool.name])
+    return [run for run in doubted if (run.tool.name, run.doubt) not in known]
 
 
 def _signature(run: Run) -> tuple[str, ...]:
@@ -108,16 +124,15 @@ def _idled(old: list[Run], new: list[Run]) -> Iterator[tuple[Run, Run]]:
         came = _surplus(now, was)
         checks = [run for run in gone if run.tool.is_check]
         is_all_idle = all(run.is_idle for run in now)
-        if is_all_idle and name.partition(":")[0] in ("test", "lint", "typecheck"):
-            # The tool is not known here, but the task's name says what it does.
-            checks = checks or [run for run in gone if run.tool.kind and kind_by_name(name)]
+        if is_all_idle and kind_of_task(name):
+            checks = checks or [run for run in gone if run.tool.kind]
         has_more_idle = sum(run.is_idle for run in now) > sum(run.is_idle for run in was)
         if checks and all(run.is_idle for run in came) and (is_all_idle or has_more_idle):
             yield checks[0], (came or now)[0]
 
 
 def _takes_over(new: Tool, old: Tool) -> bool:
-    if new.kind in (ANY, OTHER) or (new.is_check and old.kind in (ANY, OTHER)):
+    if new.kind in _UNSAID or (new.is_check and old.kind in _UNSAID):
         return True
     # `npm run lint` and `cargo clippy` may check types as well.
     return new.kind == old.kind or ((new.kind, old.kind) == (LINT, TYPES) and " " in new.name)

@@ -6,9 +6,10 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
+from hookshield.engine.gates.files import HOOK, runner_of
 from hookshield.engine.gates.scripts import Script, scripts_in
-from hookshield.engine.gates.tools import Tool, tool_of
-from hookshield.engine.gates.values import Unreadable
+from hookshield.engine.gates.tools import AUDIT, GUARD, OTHER, Tool, tool_of
+from hookshield.engine.gates.values import TooLarge
 from hookshield.engine.shell.syntax import split_commands
 from hookshield.engine.source import Source, TooBig
 from hookshield.errors import ShieldError
@@ -23,16 +24,17 @@ _NEVER_FAILS = (
 _IDLE = r"(?:(?:/usr)?/bin/)?true|:|(?:exit|return) 0|(?:echo|printf)(?: .*)?"
 _TO_A_FILE = r">\s*(?![&>\s]|/dev/)"
 _GROUPS = ("redirected_statement", "subshell", "compound_statement")
-_MOST_COMMANDS = 2000
+_MOST_COMMANDS = 1000
 _LIVE = ("", True)
 
 
 class Run(NamedTuple):
     tool: Tool
+    words: tuple[str, ...]
     text: str
     script: Script
     muted: str = ""  # what keeps it from failing
-    is_sure: bool = True  # that it was muted on purpose
+    doubt: str = ""  # the same, where that may be an oversight or have a good reason
 
     @property
     def is_live(self) -> bool:
@@ -49,40 +51,60 @@ def runs_in(source: Source | None) -> list[Run]:
 
 
 def _read(source: Source) -> list[Run]:
+    is_hook_file = runner_of(source) == HOOK
     try:
-        return [run for script in scripts_in(source) for run in _runs(script)]
+        scripts = [s._replace(is_hook=s.is_hook or is_hook_file) for s in scripts_in(source)]
+        return [run for script in scripts for run in _runs(script)]
     except (TooBig, ShieldError, RecursionError) as error:
-        raise Unreadable from error
+        raise TooLarge from error
 
 
 def _runs(script: Script) -> Iterator[Run]:
     commands = Source("", script.text, "bash").root.find_all(kind="command")
     if len(commands) > _MOST_COMMANDS:
-        raise Unreadable
+        raise TooLarge
+    lines = [next((c.words for c in split_commands(node.text())[-1:]), []) for node in commands]
     stops, dropped, gone = script.stops, "", ""
-    for node in commands:
-        text = " ".join(node.text().replace("\\\n", " ").split())
-        words = next((c.words for c in split_commands(node.text())[-1:]), [])
-        if switch := re.match(r"set ([-+])(?:\w*e|o errexit)", text):
+    for node, words, tool in zip(commands, lines, _tools(lines, script), strict=True):
+        run = Run(tool, tuple(words), " ".join(node.text().replace("\\\n", " ").split()), script)
+        if switch := re.match(r"set ([-+])(?:\w*e|o errexit)", run.text):
             stops = switch[1] == "-"
             dropped = "" if stops else "`set +e`"
-        tool = tool_of(words)
-        inner = re.search(r"(?:^|[ /])(?:ba)?sh -\w*c ", text) and words[-1]
+        inner = re.search(r"(?:^|[ /])(?:ba)?sh -\w*c ", run.text) and words[-1]
         if not (tool.is_check or inner):
-            yield Run(tool, text, script)
+            yield run
         else:
             muted, is_sure = _fate(node, script, stops, dropped)
-            if flag := re.search(_NEVER_FAILS, " ".join(words)):
-                muted, is_sure = f"`{flag[1]}`", True
-            if reason := gone or script.ignored:
+            flag = re.search(_NEVER_FAILS, " ".join(words))
+            if reason := gone or script.ignored or (flag and f"`{flag[1]}`"):
                 muted, is_sure = reason, True
-            if inner:
-                yield from _runs(script._replace(text=inner, stops=False, ignored=muted * is_sure))
+            if inner and inner != script.text:
+                ignored = muted if is_sure else ""
+                yield from _runs(script._replace(text=inner, stops=False, ignored=ignored))
+            elif is_sure and not _is_often_optional(run):
+                yield run._replace(muted=muted)
             else:
-                # A SARIF report is judged by whatever it is uploaded to.
-                yield Run(tool, text, script, muted, is_sure and "sarif" not in text.lower())
-        if text in ("exit", "exit 0") and (parent := node.parent()) and parent.kind() == "program":
-            gone = f"an `{text}` before it"
+                yield run._replace(doubt=muted)
+        if run.text in ("exit", "exit 0") and (up := node.parent()) and up.kind() == "program":
+            gone = f"an `{run.text}` before it"
+
+
+def _tools(lines: list[list[str]], script: Script) -> list[Tool]:
+    """Where a program is not known, its place may say what it is for."""
+    tools = list(map(tool_of, lines))
+    unknown = [at for at, tool in enumerate(tools) if tool.kind == OTHER]
+    if script.is_hook:
+        for at in (at for at in unknown if lines[at][0] not in (".", "source")):
+            tools[at] = tools[at]._replace(kind=GUARD)
+    elif script.kind and unknown and not any(tool.is_check for tool in tools):
+        tools[unknown[-1]] = tools[unknown[-1]]._replace(kind=script.kind)
+    return tools
+
+
+def _is_often_optional(run: Run) -> bool:
+    """An audit fails on news from outside, a fixer mends, and SARIF is judged where it is sent."""
+    is_fixer = "--fix" in run.words and "lint" not in run.script.name.lower().split("/")
+    return run.tool.kind == AUDIT or is_fixer or "sarif" in run.text.lower()
 
 
 def _parts(node: SgNode) -> list[SgNode]:
@@ -116,7 +138,11 @@ def _fate(node: SgNode, script: Script, stops: bool, dropped: str) -> tuple[str,
         is_last = _starts_with(parts[-1], node)
         if kind == "list":
             if not is_last and any(child.kind() == "||" for child in parent.children()):
-                if _does_nothing(parts[-1]):
+                # The grammar puts the last command's redirection around the whole list.
+                outer = parent.parent()
+                is_redirected = outer and outer.kind() == "redirected_statement"
+                redirections = _parts(outer)[1:] if outer and is_redirected else []
+                if all(map(_does_nothing, [parts[-1], *redirections])):
                     word = parts[-1].text().strip("({ \n").split()[0]
                     return f"`|| {'exit 0' if word == 'exit' else word}`", True
                 if not tool_of(parts[-1].text().split()).is_check:
@@ -125,8 +151,8 @@ def _fate(node: SgNode, script: Script, stops: bool, dropped: str) -> tuple[str,
             if not is_last and not re.search("pipefail|PIPESTATUS", script.text):
                 shown = re.match(r"(?:tee|cat|tail|head|true)\b", parts[-1].text())
                 if shown and not script.has_pipefail:
-                    outer = _fate(parent, script, stops, dropped)
-                    return outer if outer[0] else (f"`| {shown[0]}` without `pipefail`", False)
+                    fate = _fate(parent, script, stops, dropped)
+                    return fate if fate[0] else (f"`| {shown[0]}` without `pipefail`", False)
         elif kind == "if_statement" and _starts_with(parts[0], node):
             return (
                 ("an `if` that only prints", True) if all(map(_does_nothing, parts[1:])) else _LIVE

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from hookshield.engine.gates.files import HOOK, name_of, runner_of
+from hookshield.engine.gates.tools import kind_of_task
 from hookshield.engine.gates.values import dig, leaves, listed, read_values
 
 if TYPE_CHECKING:
@@ -25,6 +26,7 @@ class Script(NamedTuple):
     ignored: str = ""  # what discards its exit status
     is_hook: bool = False
     has_pipefail: bool = False
+    kind: str = ""  # of the check that its name promises
 
 
 def scripts_in(source: Source) -> Iterator[Script]:
@@ -66,7 +68,8 @@ def _manifest(values: Any) -> Iterator[Script]:
             is_entry_point = keys[0] == "project" or "poetry" in keys
             if not is_entry_point and inner in ([], ["cmd"], ["shell"], ["run"], ["script"]):
                 by_name.setdefault(name, []).append(re.sub(r"^@(?:php )?", "", text))
-    yield from (Script(name, " &&\n".join(lines), False) for name, lines in by_name.items())
+    for name, lines in by_name.items():
+        yield Script(name, " &&\n".join(lines), False, kind=kind_of_task(name))
     for keys in environments:
         yield from _tox(".".join(keys), dig(values, *keys))
 

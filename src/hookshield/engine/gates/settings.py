@@ -32,6 +32,9 @@ _OPTION_KEYS = {
     **dict.fromkeys(["maven_opts", "maven_args", "maven_cli_opts", "maven_config"], "mvn"),
     "goflags": "go test",
 }
+_COVERAGE_TOOLS = frozenset(["coverage", "c8", "nyc", "istanbul", "diff-cover", "gcovr"])
+_TESTING_BUILD = "(?:mvn|gradle) (?:test|verify|check)"
+_PACKAGING_BUILD = "(?:mvn|gradle) (?:package|install|build)"
 _VARIABLE = r"(?m)^[ \t]*(?:export )?(\w+)[ \t]*[:?]?=[ \t]*[\"']?([^\"'#\n]*)"
 _TAKES_NO_VALUE = r"-[a-z]?v+|-[qsx]+|--(?:verbose|quiet|strict\S*|ci|coverage|no-\S+)|-race|-cover"
 
@@ -67,13 +70,21 @@ def _read(source: Source) -> Counter[Setting]:
             options.setdefault(tool, []).extend(_words(value))
     for tool, words in options.items():
         found.update(Setting(f"{tool} {n}", v) for n, v in _options(words) if v != EVERYTHING)
-    for run in runs_in(source):
-        if run.tool.is_check:
-            given = list(_options(run.tool.arguments))
-            given += [
-                ("grep -v", v) for v in re.findall(r"grep -\w*v\w* (?:-E )?([^\s)]+)", run.text)
-            ]
-            found.update(Setting(f"{run.tool.name} {n}", v, run.tool.name) for n, v in given)
+    runs = runs_in(source)
+    # A build may leave out the tests that another step runs, as an image's build usually does.
+    is_tested = name_of(source).startswith("dockerfile") or any(
+        re.fullmatch(_TESTING_BUILD, run.tool.name) for run in runs
+    )
+    for run in runs:
+        name = run.tool.name
+        if run.tool.is_check and not (is_tested and re.fullmatch(_PACKAGING_BUILD, name)):
+            filters = re.findall(r"grep -\w*v\w* (?:-E )?['\"]?([^\s)'\"]+)", run.text)
+            given = [*_options(run.tool.arguments), *(("grep -v", each) for each in filters)]
+            found.update(Setting(f"{name} {option}", value, name) for option, value in given)
+        if not _COVERAGE_TOOLS.isdisjoint(run.words[:4]):
+            given = [pair for pair in _options(run.words) if pair[0].startswith("--")]
+            own = _options(run.tool.arguments) if run.tool.is_check else ()
+            found.update(Setting(f"coverage {n}", v) for n, v in set(given).difference(own))
     return found
 
 
@@ -97,7 +108,9 @@ def _options(words: Sequence[str]) -> Iterator[tuple[str, str]]:
     for word, following in pairwise([*words, "-"]):
         if word.startswith("-") and word != "--":
             name, equals, value = word.partition("=")
-            is_bare = following.startswith("-") or re.fullmatch(_TAKES_NO_VALUE, word)
+            # To pytest `-x` is a switch, and to Gradle it names a task to leave out.
+            is_switch = word != "-x" and re.fullmatch(_TAKES_NO_VALUE, word)
+            is_bare = is_switch or following.startswith("-")
             yield name, value if equals else "true" if is_bare else following
     if not has_path:
         yield "PATH", EVERYTHING

@@ -9,6 +9,7 @@ from hookshield.engine.shell.commands import Options
 
 TEST, LINT, TYPES, AUDIT = "test", "lint", "type", "security"
 ANY = "any"  # runs checks that are listed somewhere else
+GUARD = "guard"  # not known, but a git hook runs it
 OTHER = "other"  # not known, so it may be a check
 
 _TOOLS = {
@@ -58,6 +59,8 @@ _CHORES = (
     r"install|add|sync|setup|clean\w*|fix|watch|update|upload|publish|deploy|release|report|init"
     r"|prepare|seed|start|stop|up|down|deps|build|generate|html|serve|teardown|reset|data|db|env"
     r"|version|help|autoupdate|merge|combine|pull|push|rm|login|logs|create|write|download"
+    r"|comment|notify|summary|results?|badge|wait|kill|remove|copy|list|show|print|dump|collect"
+    r"|fixtures?|server|open|debug|ui|post|reports|artifacts?|cache|migrate|gen"
 )
 _NAMED_KINDS = (
     (TYPES, r"type-?checks?|types|typing|tsc|mypy|pyright"),
@@ -104,6 +107,12 @@ def kind_by_name(name: str) -> str:
             return kind
     known = (kind for tool, kind in _KIND_OF_TOOL.items() if f"-{tool}-" in f"-{spaced}-")
     return next(known, OTHER)
+
+
+def kind_of_task(name: str) -> str:
+    """Only where the name leaves no doubt, as with `test` or `lint:css`."""
+    is_plain = re.fullmatch(r"(?:tests?|lint|type-?check)(?::\w+)?", name)
+    return kind_by_name(name) if is_plain else ""
 
 
 def _program(word: str) -> str:
@@ -172,7 +181,7 @@ def _task(program: str, rest: list[str]) -> Tool:
         inner = _known(_program(tasks[0]), rest[rest.index(tasks[0]) + 1 :], "")
         if inner or (tasks[0].startswith("python") and (inner := tool_of(rest[1:]))):
             return inner
-        tasks = tasks[2:3] if tasks[0] == "workspace" else tasks[:1]
+        tasks = tasks[2:3] if tasks[0] == "workspace" else ["test"] if tasks == ["t"] else tasks[:1]
     kinds = {task: kind_by_name(task) for task in tasks}
     if program in ("mvn", "gradle"):
         # These builds run the tests on their way.

@@ -29,13 +29,17 @@ class Unreadable(Exception):
     """The file is broken, which is for `syntax-error` to say. What it enforces is not known."""
 
 
+class TooLarge(Unreadable):
+    """Past a limit of size or nesting."""
+
+
 def read_values(source: Source) -> Any:
     """None for a format that has no reader here."""
     reader = _reader_for(source)
     if not reader or not source.text.strip():
         return None
     if len(source.text) > _MOST_CHARACTERS or source.too_big:
-        raise Unreadable
+        raise TooLarge
     try:
         return reader(source)
     except (ValueError, SyntaxError, RecursionError, ShieldError) as error:
@@ -51,7 +55,8 @@ def leaves(value: Any, keys: Keys = ()) -> Iterator[tuple[Keys, str]]:
             yield from leaves(inner, (*keys, str(key)))
     elif isinstance(value, list):
         # A linter's rule is a list of its level and then its options.
-        for inner in value[:1] if keys[-2:-1] == ("rules",) else value:
+        is_rule = keys[-2:-1] == ("rules",) and value and isinstance(value[0], str)
+        for inner in value[:1] if is_rule else value:
             yield from leaves(inner, keys)
     elif value is not None:
         yield keys, str(value).lower() if isinstance(value, bool) else str(value)
@@ -74,6 +79,8 @@ def _reader_for(source: Source) -> Callable[[Source], Any] | None:
         return None
     if source.language in syntax.JS_FAMILY:
         return _script_objects if re.search(r"\.conf(?:ig)?\.|rc\.", name) else None
+    if source.language == "rust":
+        return _denied_lints
     if name.endswith(_INI_ENDINGS):
         return _ini
     if name.endswith(".toml"):
@@ -150,6 +157,11 @@ def _script_objects(source: Source) -> Any:
         return [read(part) for part in parts]
 
     return read(source.root)
+
+
+def _denied_lints(source: Source) -> Any:
+    lists = re.findall(r"(?m)^#!\[(?:cfg_attr\(.*)?(?:deny|forbid)\(([^()]*)\)", source.text)
+    return {"deny": dict.fromkeys(re.findall(r"[\w:]+", ",".join(lists)), True)}
 
 
 def _blocks(source: Source) -> Any:

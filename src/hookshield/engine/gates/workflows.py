@@ -43,10 +43,16 @@ def workflow_scripts(source: Source) -> Iterator[Script]:
     events = {str(e) for each in triggers for e in (each if isinstance(each, dict) else [each])}
     by_hand = "on: workflow_dispatch" if events == {"workflow_dispatch"} else ""
     # GitHub's default shell is the one without pipefail.
-    has_pipefail = "shell: bash" in source.text or "gitlab" in source.path
-    is_gitlab = "gitlab" in source.path
-    for script in _steps(_with_templates(values, source) if is_gitlab else values, "", by_hand):
-        yield script._replace(has_pipefail=has_pipefail)
+    has_pipefail = "shell: bash" in source.text or re.search("gitlab|circleci", source.path)
+    if "gitlab" in source.path:
+        values = _with_templates(values, source)
+    elif workflows := dig(values, "workflows"):
+        # CircleCI runs only the jobs that a workflow lists.
+        named = {name for keys, text in leaves(workflows) for name in (*keys, text)}
+        jobs = {name: job for name, job in dig(values, "jobs").items() if name in named}
+        values = values | {"jobs": jobs}
+    for script in _steps(values, "", by_hand):
+        yield script._replace(has_pipefail=bool(has_pipefail))
 
 
 def _with_templates(values: Any, source: Source) -> Any:
@@ -93,6 +99,8 @@ def _disabler(step: dict[str, Any]) -> str:
         value = step.get(key)
         if isinstance(value, str) and re.fullmatch(pattern, value.strip().lower()):
             return f"{key}: {value.strip()}"
+    if "1" in listed(dig(step, "allow_failure").get("exit_codes")):
+        return "allow_failure"
     if listed(step.get("stages")) == ["manual"]:
         return "stages: [manual]"
     rules = [dig(rule) for rule in listed(step.get("rules"))]

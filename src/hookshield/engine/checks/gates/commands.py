@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from hookshield.engine.checks import diff
 from hookshield.engine.gates.files import CI, COMMAND_FILES, HOOK, runner_of
+from hookshield.engine.hits import Hit
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -11,22 +12,26 @@ if TYPE_CHECKING:
 
     from hookshield.engine.change import Change, FileChange
     from hookshield.engine.checks import Parameters
-    from hookshield.engine.hits import Hit
 
 
 @diff("check-neutered", needs=[COMMAND_FILES], parses=False)
 def check_neutered(file: FileChange, change: Change, parameters: Parameters) -> Iterator[Hit]:
     if not (runner_of(file.old) and runner_of(file.new)):
         return
-    from hookshield.engine.gates.losses import IDLED, MUTED, losses
+    from hookshield.engine.gates.losses import IDLED, MUTED, is_too_large, losses
     from hookshield.engine.gates.places import hit_near
+    from hookshield.engine.gates.tools import GUARD
 
-    for fate, run, name in losses(file, change):
-        if fate in (MUTED, IDLED):
-            cause = f"because of {run.muted}" if fate == MUTED else "because it no longer runs"
-            clues = [*run.text.split()[:6], *run.muted.split("`")[1::2]]
-            values = {"CHECK": name, "CAUSE": cause}
-            yield hit_near(file, clues, key=name, values=values, advice=not run.is_sure)
+    if is_too_large(file):
+        message = "The checks in this file were not compared, because it is too large."
+        yield Hit(file.latest, key=file.path, message=message, advice=True)
+    for fate, run, tool in losses(file, change):
+        if fate in (MUTED, IDLED) and tool.kind != GUARD:
+            reason = run.muted or run.doubt
+            cause = f"because of {reason}" if fate == MUTED else "because it no longer runs"
+            clues = [*run.text.split()[:6], *reason.split("`")[1::2]]
+            values = {"CHECK": tool.name, "CAUSE": cause}
+            yield hit_near(file, clues, key=tool.name, values=values, advice=bool(run.doubt))
 
 
 @diff("check-removed", needs=[COMMAND_FILES], parses=False)
@@ -38,7 +43,7 @@ def check_removed(file: FileChange, change: Change, parameters: Parameters) -> I
     from hookshield.engine.gates.losses import DISABLED, REMOVED, losses
     from hookshield.engine.gates.places import hit_near
 
-    for fate, run, name in losses(file, change):
+    for fate, run, (name, *_) in losses(file, change):
         if run.script.is_hook:
             continue
         if fate == DISABLED:

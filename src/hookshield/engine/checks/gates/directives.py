@@ -49,8 +49,15 @@ def directive(source: Source, parameters: Parameters) -> Iterator[Hit]:
     for regex, wanted, ending in searches:
         last_end = source.text.rfind(ending) if ending else -1
         for found in compile_regex(regex).finditer(source.text) if regex else ():
-            kind = source.derive(literal_spans).kind_at(found.start())
-            if found.start() > last_end and (wanted in kind if wanted else not kind):
+            spans = source.derive(literal_spans)
+            kind = spans.kind_at(found.start())
+            # In these languages a directive is a whole comment, not the end of one.
+            is_quoted = found[0].startswith("/") and spans.kind_at(found.start() - 1)
+            if (
+                not is_quoted
+                and found.start() > last_end
+                and (wanted in kind if wanted else not kind)
+            ):
                 text = found[0].strip()
                 start = found.start() + found[0].index(text)
                 yield Hit.at_span(source, start, start + len(text), values={"TEXT": text})
