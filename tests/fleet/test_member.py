@@ -215,3 +215,23 @@ def test_a_config_that_names_a_shield_outlasts_it(fleet, clone, how):
 
 def test_a_command_for_the_policy_repository_says_where_that_is(fleet, clone):
     assert f"a clone of {fleet.home.path}" in clone.run_here("status", code=2).stderr
+
+
+@pytest.mark.parametrize("removal", ["rm -rq .shields/fleet", "mv .shields/fleet attic"])
+def test_removing_the_whole_release_is_refused(clone, removal):
+    clone.shield("init")
+    clone.git(*removal.split())
+    assert "removes release 1" in clone.run("git", "commit", "-m", "Tidy", code=1).stderr
+    clone.git("commit", "-qm", "Tidy", "--no-verify")
+    assert "removes release 1" in clone.run("git", "push", code=1).output
+    in_ci = ("check", "--range", "origin/trunk..HEAD", "--policy-ref", "origin/trunk")
+    assert "removes release 1" in clone.shield(*in_ci, code=2).stderr
+
+
+def test_a_branch_from_before_the_first_release_removes_nothing(clone):
+    clone.git("push", "-q", "origin", "HEAD:refs/heads/topic")
+    clone.shield("init")
+    clone.git("checkout", "-qb", "topic", "HEAD~")
+    clone.commit({"new.py": "y = 2\n"})
+    clone.git("push", "--force", "origin", "topic")
+    clone.shield("check", "--range", "origin/trunk..HEAD", "--policy-ref", "origin/trunk")

@@ -86,8 +86,14 @@ def release_in_force(
 
 
 def refuse_lowering(old_manifest: bytes | None, new_manifest: bytes | None) -> None:
-    """Raise if a change to `.shields/fleet/release.json` goes back to an earlier release."""
+    """Raise if a change to `.shields/fleet/release.json` deletes it, or lowers its number."""
     old, new = number_in(old_manifest), number_in(new_manifest)
+    if old and new_manifest is None:
+        raise ShieldError(
+            f"this change removes release {old} from {FOLDER}, and the fleet's shields with it",
+            hint=f"restore it from a commit that has it: `git checkout HEAD -- {FOLDER}`; "
+            "`shield rollback` in the policy repository withdraws shields",
+        )
     if old and new and new < old:
         raise ShieldError(
             f"this change takes {FOLDER} back from release {old} to release {new}",

@@ -123,8 +123,9 @@ class Policy:
         """In words, what a deployment leaves out without stopping."""
         reasons = {NEW: "is not approved", WITHDRAWN: "was rolled back"}
         notes = [
-            f"{subject} {reasons[state]} (`shield approve {subject.id}`)"
-            for subject, _, state in self.pending()
+            f"{'' if os.path.exists(path) else 'the retirement of '}{subject} {reasons[state]} "
+            f"(`shield approve {subject.id}`)"
+            for subject, path, state in self.pending()
             if state in reasons
         ]
         if _files_under(self.queue, ".yaml", ".json", ".md"):

@@ -56,7 +56,7 @@ class Pack:
         }
 
     def read(self, files: Iterable[Path]) -> Iterator[tuple[str, list[Mapping]]]:
-        for file in dict.fromkeys(map(os.path.relpath, files)):
+        for file in dict.fromkeys(map(_as_typed, files)):
             try:
                 found = documents.parse_as_text(read_bytes(file), file)
             except ShieldError as error:
@@ -100,7 +100,7 @@ def _project_file(path: Path) -> Path | None:
 
 def _read_project(pack: Pack, config: Path) -> list[Path]:
     """Take in what the project's rules share. Returns its rule files."""
-    name = os.path.relpath(config)
+    name = _as_typed(config)
     settings = _mapping(next(iter(documents.parse_as_text(read_bytes(name), name)), None))
 
     def folders(names: object) -> list[Path]:
@@ -151,6 +151,10 @@ def _add_cases(pack: Pack, files: list[Path]) -> None:
             cases = pack.cases.setdefault(str(test.get("id")), Cases([], []))
             for kind, listed in cases._asdict().items():
                 listed += [code for code in texts(test.get(kind)) if code.strip()]
+
+
+def _as_typed(path: Path) -> str:
+    return min(os.path.relpath(path), os.fspath(path), key=len)
 
 
 def _is_test(document: Mapping) -> bool:
