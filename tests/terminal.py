@@ -8,7 +8,6 @@ import pexpect
 import pyte
 
 PATIENCE = 120
-_ENTER_SCREEN = "\x1b[?1049h"
 
 
 class Terminal:
@@ -97,6 +96,5 @@ class Terminal:
         except (pexpect.TIMEOUT, pexpect.EOF):
             return False
         self.transcript += data
-        # pyte has no second screen, and a terminal's starts empty.
-        self._stream.feed(data.replace(_ENTER_SCREEN, "\x1b[2J"))
+        self._stream.feed(data)
         return True

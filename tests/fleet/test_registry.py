@@ -124,8 +124,8 @@ def test_a_member_finds_its_fleet_and_proposes_to_it(fleet):
     assert [repo.name for repo in find_registry(workspace).repos] == ["api"]
     assert [each.name for each in decisions_for(workspace).trust.reviewers] == [fleet.key.email]
     for name in ("one", "two"):
-        with propose(workspace, "hookshield/draft-x", "Draft x") as proposal:
+        with propose(workspace, "hookshield/draft-", "x", "Draft x") as proposal:
             Checkout(proposal.policy.queue).write({f"{name}.yaml": "id: x\n"})
     changed = fleet.git("hub", "diff", "--name-only", main, "hookshield/draft-x").split()
-    assert changed == ["correction/queue/one.yaml", "correction/queue/two.yaml"]
+    assert changed == ["correction/queue/two.yaml"]
     assert (fleet.tip("hub"), proposal.link) == (main, "merge the branch hookshield/draft-x")

@@ -49,6 +49,7 @@ def after_approval(home: Home, item: Draft | Pending, decisions: Sequence[Decisi
             path = home.settings_path if kind == "settings" else home.path_for(item)
             also = f" and {PREFERENCES}" if kind == "lesson" else ""
             lines[-1] += f" It is in {os.path.relpath(path)}{also}."
+    lines += _spent_branch(item)
     if all(decision.subject.kind == "proposal" for decision in decisions):
         return [*lines, "Nothing else changes. Commit the record."]
     if home.policy:
@@ -60,4 +61,10 @@ def after_rejection(home: Home, item: Draft | Pending, decision: Decision) -> li
     if isinstance(item, Pending):
         name = os.path.relpath(item.path)
         return [said(decision), f"It waits until the change to {name} is undone: git can do that."]
-    return [said(decision), f"Commit the record, in {os.path.relpath(home.decisions.folder)}."]
+    folder = os.path.relpath(home.decisions.folder)
+    return [said(decision), *_spent_branch(item), f"Commit the record, in {folder}."]
+
+
+def _spent_branch(item: Draft | Pending) -> list[str]:
+    branch = item.branch if isinstance(item, Draft) else ""
+    return [f"Its branch can go: git push origin --delete {branch}"] if branch else []

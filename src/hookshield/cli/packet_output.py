@@ -38,15 +38,10 @@ def layout(sections: Sequence[Section], width: int, height: int | None = None) -
 
 
 def _shares(sections: Sequence[Section], sizes: list[int], height: int | None) -> list[int]:
-    """The longest give way first: to their `least`, and on a small screen to a line or two."""
+    """Each keeps a line, and gives up the rest in proportion to its weight."""
     shown = list(sizes)
-    for floor in (_LONGEST_SECTION, 3, 2, 1):
-        spare = {n: min(section.least, floor) for n, section in enumerate(sections)}
-        while height is not None and sum(shown) > height:
-            longest = max(spare, key=lambda n: (shown[n] - spare[n], -sections[n].least))
-            if shown[longest] <= spare[longest]:
-                break
-            shown[longest] -= 1
+    while height is not None and sum(shown) > max(height, len(shown)):
+        shown[max(range(len(shown)), key=lambda n: (shown[n] - 1) / sections[n].weight)] -= 1
     return shown
 
 
@@ -92,7 +87,7 @@ def print_outcome(outcome: Outcome, output: str) -> None:
         click.echo(f"Wrote {output}.")
     if draft.branch:
         click.echo(f"Sent to the policy repository: {printable(outcome.place)}")
-        click.echo("Nothing is enforced until a reviewer runs `shield review` there.")
+        click.echo("Next: a reviewer runs `shield review` there. It needs no merge.")
     elif outcome.place:
         click.echo(f"Queued as {outcome.place}.")
         click.echo("Nothing is enforced until a person runs `shield review`.")

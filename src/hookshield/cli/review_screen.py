@@ -39,12 +39,13 @@ def draw(
     body = layout(sections, width, room)
     if len(body) + 2 <= room:
         body = ["", *body, ""]
+    click.clear()
     click.echo("\n".join([click.style(heading, bold=True) + position, *body, *foot]))
 
 
 def _key_rows(keys: Sequence[str], width: int) -> list[str]:
     """Each key is the first letter of its word."""
-    rows = textwrap.wrap("  ".join(f"[{word[0]}]{word[1:]}" for word in keys), width)
+    rows = textwrap.wrap(" ".join(f"[{word[0]}]{word[1:]}" for word in keys), width)
     return [click.style(row, reverse=True) for row in rows]
 
 

@@ -28,6 +28,7 @@ from hookshield.workspace import Workspace
 _Work = Callable[[], str]
 
 _OTHER_KEYS = {" ": "s", "\x1b[C": "s", "\x1bOC": "s", "\x1b[D": "b", "\x1bOD": "b", "h": "?"}
+_IN_HELP_ONLY = ("try", "note", "back")
 _CLASS_KEYS = {"a": "A", "b": "B", "s": "shadow"}
 _HELP = """\
 a  Approve exactly what is shown.
@@ -99,7 +100,8 @@ class Session:
         by_key = {word[0]: action for word, action in actions.items()}
         position = f"{self._at + 1} of {len(self._items)}"
         with screen.alternate_screen():
-            screen.draw(title, position, sections, status, list(actions))
+            shown = [word for word in actions if word not in _IN_HELP_ONLY]
+            screen.draw(title, position, sections, status, shown)
             typed = screen.read_key().lower()
             if typed == "q":
                 raise click.Abort
@@ -120,7 +122,7 @@ class Session:
         if isinstance(item, Draft) and item.kind != "lesson":
             actions["class"] = lambda: self._ask_class(item)
             if item.kind == "shield" and item.packet["trial"]["hits"]:
-                actions["wrong"] = lambda: self._ask_hits(item)
+                actions["wrong hit"] = lambda: self._ask_hits(item)
             actions["try"] = lambda: partial(self._try, item)
         return actions | {
             "view": lambda: partial(self._view, item),
@@ -128,7 +130,7 @@ class Session:
             "skip": lambda: partial(self._move, 1),
             "back": lambda: partial(self._move, -1),
             "quit": lambda: _nothing,
-            "?": _help,
+            "? more": _help,
         }
 
     def _move(self, step: int) -> str:
@@ -171,7 +173,7 @@ class Session:
     def _decided(self, lines: Sequence[str]) -> str:
         del self._items[self._at]
         click.echo("\n".join(map(printable, lines)))
-        return lines[0]
+        return lines[0].partition(", as ")[0] + "."
 
     def _ask_class(self, draft: Draft) -> _Work:
         advised = recommend(draft.packet)[0]
@@ -193,6 +195,8 @@ class Session:
                 raise click.BadParameter(f"type numbers from 1 to {len(hits)}")
             return [numbers[word] for word in words]
 
+        today = [section for section in packet.sections(draft) if section.label == "Today"]
+        screen.draw(packet.title(draft), "", today, "", ())
         wrong = screen.ask("Which hits are wrong? (numbers; Enter cancels)", chosen)
         return partial(self._spare, draft, wrong) if wrong else _nothing
 

@@ -212,7 +212,9 @@ def close_gap(scene: Scene, candidate: Candidate, shield: Shield) -> Gap | None:
                 for p in missed
             )
             wider = definitions.in_paths(wider, missed, tests_too)
-        wider = definitions.with_examples(wider, candidate, scene.language, *missed[:1])
+        wider = definitions.with_examples(
+            wider, candidate.bad, candidate.good, scene.language, *missed[:1]
+        )
         if lacks and not definitions.problems(wider):
             text = f"A gap in {shield.id}: {', and '.join(lacks)}."
             return Gap(shield, Cause(kind="gap", shield=shield.id, text=text), wider)

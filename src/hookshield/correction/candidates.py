@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from hookshield.correction import definitions, model
 from hookshield.correction.drafts import Draft, signature
+from hookshield.correction.evidence import shows_a_mistake
 from hookshield.correction.synthesis.records import Candidate, Evidence, NoSoundRule, Rejection
 from hookshield.correction.synthesis.search import assess, synthesise
 from hookshield.errors import ShieldError
@@ -31,7 +32,7 @@ def find_candidates(
     evidence: Evidence, description: str, settings: Mapping[str, Any] | None, earlier: Draft | None
 ) -> Field:
     """Raises `NoSoundRule` if there is none. `settings` is the config's `model` section."""
-    has_code = bool(evidence.pairs or evidence.spots or evidence.bad)
+    has_code = shows_a_mistake(evidence)
     if not has_code and not (settings and description):
         raise _nothing_to_go_on(description)
     if has_code and not evidence.language:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from hookshield.correction.synthesis.records import Candidate
@@ -26,7 +26,7 @@ def new_definition(candidate: Candidate, language: str, wording: Definition) -> 
         "language": language,
         **{key: said[key] for key in ("message", "fix", "why") if said.get(key)},
         **_rule_of(candidate),
-        "examples": _examples({}, candidate),
+        "examples": _examples({}, candidate.bad, candidate.good),
     }
     if language in syntax.JS_FAMILY:
         kin = [name for name in syntax.JS_FAMILY if name == language or _reads(definition, name)]
@@ -47,7 +47,7 @@ def problems(definition: Definition) -> list[str]:
 
 def in_language(definition: Definition, language: str) -> Definition:
     """The same detector, for one more language."""
-    listed = _languages(definition)
+    listed = languages_of(definition)
     if "variants" in definition or not listed or language in listed:
         return definition
     return definition | {"language": [*listed, language]}
@@ -65,12 +65,12 @@ def in_paths(definition: Definition, paths: Iterable[str], tests_too: bool) -> D
 
 
 def with_examples(
-    definition: Definition, candidate: Candidate, language: str, path: str = ""
+    definition: Definition, bad: Sequence[str], good: Sequence[str], language: str, path: str = ""
 ) -> Definition:
     """Where the shield has several languages, the new examples say which they are in."""
     about = {"path": path} if path else {"language": language}
-    plain = not path and "variants" not in definition and len(_languages(definition)) == 1
-    examples = _examples(definition["examples"], candidate, None if plain else about)
+    plain = not path and "variants" not in definition and len(languages_of(definition)) == 1
+    examples = _examples(definition["examples"], bad, good, None if plain else about)
     return definition | {"examples": examples}
 
 
@@ -82,7 +82,7 @@ def with_rule(definition: Definition, candidate: Candidate, language: str) -> De
     ]
     variants, extended = [], {"language": language, **_rule_of(candidate)}
     for part in parts:
-        names = _languages(part)
+        names = languages_of(part)
         own = language if language in names else "typescript" if language == "tsx" else ""
         if own not in names:
             variants.append(part)
@@ -153,17 +153,20 @@ def _rule_of(candidate: Candidate) -> Definition:
 
 
 def _examples(
-    earlier: dict[str, list[Any]], candidate: Candidate, about: dict[str, str] | None = None
+    earlier: dict[str, list[Any]],
+    bad: Sequence[str],
+    good: Sequence[str],
+    about: dict[str, str] | None = None,
 ) -> dict[str, list[Any]]:
     examples = {}
-    for kind, texts in (("bad", candidate.bad), ("good", candidate.good)):
+    for kind, texts in (("bad", bad), ("good", good)):
         known = earlier.get(kind, [])
         added = [{**about, "code": text} if about else text for text in texts]
         examples[kind] = [*known, *(each for each in added if each not in known)]
     return examples
 
 
-def _languages(part: Definition) -> list[str]:
+def languages_of(part: Definition) -> list[str]:
     given = part.get("language", [])
     names = [given] if isinstance(given, str) else given
     return [syntax.language_named(name) or name for name in names]

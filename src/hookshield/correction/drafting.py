@@ -3,12 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import cache
 from typing import Any, NamedTuple
 
 from hookshield import documents
 from hookshield.active import load_policy
 from hookshield.approval.records import digest
-from hookshield.correction import definitions, editing, memory, proposals, submitting
+from hookshield.correction import (
+    definitions,
+    editing,
+    incidents,
+    memory,
+    narrowing,
+    proposals,
+    submitting,
+)
 from hookshield.correction import evidence as gathering
 from hookshield.correction.analysis import NEW_CLASS, Gap, Scene, close_gap, coverage, find_gap
 from hookshield.correction.candidates import Field, find_candidates
@@ -17,26 +26,20 @@ from hookshield.correction.drafts import (
     Draft,
     Fix,
     Incident,
-    Mistake,
     Packet,
     check_id,
-    seconds_of,
     signature,
 )
-from hookshield.correction.homes import Home, open_home
+from hookshield.correction.homes import Home, is_member, open_home
 from hookshield.correction.synthesis.records import Candidate, Evidence, NoSoundRule
-from hookshield.correction.trial import Ground, Progress, try_shield
-from hookshield.engine.findings import Finding
+from hookshield.correction.trial import Ground, Progress, is_rampant, try_shield
+from hookshield.engine.loading import make_shield
 from hookshield.engine.policy import Policy
 from hookshield.engine.secrets import mask
 from hookshield.engine.shield import Shield
-from hookshield.errors import ShieldError
+from hookshield.errors import ShieldError, did_you_mean
 from hookshield.files import write_atomically
-from hookshield.fleet import urls
-from hookshield.ledger.events import record
 from hookshield.workspace import Workspace
-
-_SHOWN_MISTAKES = 10
 
 
 class Order(NamedTuple):
@@ -53,7 +56,7 @@ class Order(NamedTuple):
     reasons: Sequence[str] = ()
     sources: Sequence[str] = ()  # where it was learnt, a line each
     aliases: Sequence[str] = ()  # texts by which `Memory.knows` finds it again
-    pick: int = 1
+    pick: int = 0  # a candidate, counted from 1
     fresh: bool = False  # take no notice of a shield or draft that is about the same mistake
     model: Mapping[str, Any] | None = None
     queue: bool = True
@@ -92,46 +95,113 @@ def make_draft(
     """Nothing is written until the draft is whole. `ground` is asked for only if it is needed."""
     if order.id:
         check_id(order.id)
+        if workspace and is_member(workspace) and Home(workspace).draft(order.id):
+            order = order._replace(local=True)
+    ground = cache(ground)
     known = _look_around(workspace, order)
-    if earlier := known.queued:
-        evidence = gathering.joined(_evidence_of(earlier), evidence)
     named = None if order.fresh else known.at_home.get(order.id) or known.here.get(order.id)
+    if named and named.origin == "local":
+        order = order._replace(local=True)
+    earlier = known.queued
+    only_good = evidence.good and not (gathering.shows_a_mistake(evidence) or order.description)
+    if only_good and (draft := _narrowed(evidence, named, known, order)):
+        trial = try_shield(draft.shield, ground(), progress=progress)
+        return _deliver(workspace, draft.amended({"trial": trial}), order)
+    if earlier:
+        evidence = gathering.joined(_evidence_of(earlier), evidence)
     if named and not evidence.language and named.languages:
         evidence = evidence._replace(language=named.languages[0])
-    field, failure = _search(evidence, order, earlier)
+    field, failure = _search(evidence, order, earlier, ground)
     best = field.candidates[0] if field else None
     evidence = field.evidence if field and not evidence.language else evidence
     scene = Scene(evidence, best.sites if best else (), known.here)
     covering = coverage(scene, known.here, known.at_home, workspace, fixes)
-    causes = [each.cause for each in covering]
-    causes += [Cause(kind="other", shield="", text=mask(text)) for text in order.causes]
-    incident = _incident(order, fixes, best, earlier)
+    causes = [*(each.cause for each in covering), *_stated_causes(order)]
+    incident = incidents.extended(_told(order, earlier), fixes, best.sites if best else ())
+    escapes = fixes if order.escaped else ()
     standing = [each for each in covering if _speaks_for(each.shield, order)]
     if workspace and standing and order.queue and not earlier:
         shield, _, remedy = standing[0]
-        _record_escapes(workspace, order, shield.id, scene.of(shield), fixes)
         packet = Packet(incident=incident, causes=causes)
         sent = proposals.submit_proposal(workspace, shield, remedy, packet, order.local, ground)
+        incidents.record_escapes(workspace, shield.id, scene.of(shield), escapes)
         return Outcome(sent.draft, causes, sent.place, sent.remark)
     if not (field and best):
         raise failure
     gap = _gap(scene, best, named, known, order)
     if gap or not covering:
         causes.insert(0, gap.cause if gap else NEW_CLASS)
-    draft = _update(gap, known, order) if gap else _new(best, evidence, known, order, fixes)
+    if gap:
+        draft = _update(gap.shield, gap.definition, known, order)
+        order = order._replace(local=order.local or gap.shield.origin == "local")
+    else:
+        draft = _new(best, evidence, known, order, incident)
     if not (order.id or order.fresh) and (twin := known.seen.queued_as(draft.signature)):
-        return Outcome(None, causes, remark=f"The same rule is in the queue already, as {twin}.")
+        remark = f"The same rule is in the queue already, as {twin}. `--id {twin}` adds to it."
+        return Outcome(None, causes, remark=remark)
     sites = scene.of(draft.shield)
     fixed = {finding.fingerprint for found in sites.values() for finding in found}
     draft = draft.amended(_packet(field, draft, known, order, incident, causes))
     draft = draft.amended({"trial": try_shield(draft.shield, ground(), fixed, progress)})
+    outcome = _deliver(workspace, draft, order)
+    if workspace and order.queue:
+        incidents.record_escapes(workspace, draft.id, sites, escapes)
+    return outcome
+
+
+def _deliver(workspace: Workspace | None, draft: Draft, order: Order) -> Outcome:
+    causes = draft.packet.get("causes", [])
     if order.output:
         write_atomically(order.output, draft.text)
     if not (workspace and order.queue):
         return Outcome(draft, causes)
-    sent = submitting.submit(workspace, draft, order.local or _is_local(gap))
-    _record_escapes(workspace, order, draft.id, sites, fixes)
+    sent = submitting.submit(workspace, draft, order.local)
     return Outcome(sent.draft, causes, sent.place)
+
+
+def _told(order: Order, earlier: Draft | None) -> Incident:
+    before = earlier.packet.get("incident", Incident()) if earlier else Incident()
+    return before | incidents.told(order.description, order.link, order.sources)
+
+
+def _stated_causes(order: Order) -> list[Cause]:
+    return [Cause(kind="other", shield="", text=mask(text)) for text in order.causes]
+
+
+def _narrowed(
+    evidence: Evidence, named: Shield | None, known: _Known, order: Order
+) -> Draft | None:
+    """For good examples alone. None if the rule is the synthesiser's, to be made again."""
+    earlier, good = known.queued, [mask(text) for text in evidence.good]
+    if not (shield := earlier.shield if earlier else named):
+        ids = [*known.seen.ids, *known.at_home.ids]
+        raise ShieldError(
+            f"there is no draft or shield '{order.id}'" if order.id else "--good needs an --id",
+            did_you_mean(order.id, ids) if order.id else "name the draft or shield that it is for",
+        )
+    language = evidence.language or next(iter(shield.languages), "")
+    if earlier and "evidence" in earlier.packet:
+        language = evidence.language or earlier.packet["evidence"]["language"]
+        unedited = earlier.packet.get("signature") == earlier.signature
+        proposer_is_here = order.model or earlier.packet.get("proposer") != "model"
+        inherited = (
+            named
+            and named.detector(language)
+            and any(narrowing.matches_in(named, code, language) for code in good)
+        )
+        if unedited and proposer_is_here and not inherited:
+            return None
+    definition = narrowing.narrowed(shield, good, language)
+    if earlier:
+        text = editing.with_definition(earlier.text, definition | _asked(order))
+        if stored := earlier.packet.get("evidence"):
+            earlier = earlier.amended({"evidence": stored | {"good": [*stored["good"], *good]}})
+        return earlier._replace(text=text)
+    if signature(definition) == signature(shield.definition):
+        raise ShieldError(f"{shield.id} does not fire on that code", "there is nothing to change")
+    cause = Cause(kind="wide", shield=shield.id, text=f"{shield.id} fires on code that is right.")
+    packet = Packet(incident=_told(order, None), causes=[cause, *_stated_causes(order)])
+    return _update(shield, definition, known, order).amended(packet)
 
 
 def _look_around(workspace: Workspace | None, order: Order) -> _Known:
@@ -167,7 +237,7 @@ def _evidence_of(draft: Draft) -> Evidence:
 
 
 def _search(
-    evidence: Evidence, order: Order, earlier: Draft | None
+    evidence: Evidence, order: Order, earlier: Draft | None, ground: Callable[[], Ground]
 ) -> tuple[Field | None, ShieldError]:
     """A failure is kept for later: a shield may cover what no rule can be made for."""
     told = order.description or order.message
@@ -179,7 +249,24 @@ def _search(
         return None, error
     if order.pick > len(field.candidates):
         raise ShieldError(f"--pick {order.pick}: the last candidate is {len(field.candidates)}")
-    return field.picking(order.pick), ShieldError("")
+    return field.picking(order.pick or _not_rampant(field, ground)), ShieldError("")
+
+
+def _not_rampant(field: Field, ground: Callable[[], Ground]) -> int:
+    """One example cannot show that a rule which fires all over the repository is right.
+
+    Another rule for the same mistake is then the better guess, if it fires less.
+    """
+    best, language = field.candidates[0], field.evidence.language
+    alike = [n for n, each in enumerate(field.candidates) if each.sites == best.sites]
+    if len(best.bad) > 1 or len(alike) == 1:
+        return 1
+    for number in alike:
+        wording = {"id": "draft", "class": "B"}
+        definition = definitions.new_definition(field.candidates[number], language, wording)
+        if not is_rampant(make_shield(definition), ground()):
+            return number + 1
+    return 1
 
 
 def _speaks_for(shield: Shield, order: Order) -> bool:
@@ -203,35 +290,29 @@ def _gap(
     return find_gap(scene, best, [s for s in shields.values() if _speaks_for(s, order)])
 
 
-def _is_local(gap: Gap | None) -> bool:
-    return bool(gap and gap.shield.origin == "local")
-
-
 def _asked(order: Order) -> dict[str, str]:
     given = {"class": order.level, "message": order.message, "fix": order.fix, "why": order.why}
     return {key: mask(text) for key, text in given.items() if text.strip()}
 
 
-def _update(gap: Gap, known: _Known, order: Order) -> Draft:
-    name = gap.shield.id
-    was = known.texts.get(name) or documents.dump(gap.shield.definition)
+def _update(shield: Shield, definition: dict[str, Any], known: _Known, order: Order) -> Draft:
+    name = shield.id
+    was = known.texts.get(name) or documents.dump(shield.definition)
     kept = _kept(known.queued) if known.queued else {}
-    text = editing.with_definition(was, gap.definition | kept | _asked(order))
+    text = editing.with_definition(was, definition | kept | _asked(order))
     packet = Packet(was=was, base=digest(was) if name in known.texts else "")
-    if "rewrite" in gap.shield.definition and "rewrite" not in gap.definition:
+    if "rewrite" in shield.definition and "rewrite" not in definition:
         packet["notes"] = ["Its rewrite is dropped, since it does not fit the new form."]
     return Draft(name, text, packet)
 
 
 def _new(
-    best: Candidate, evidence: Evidence, known: _Known, order: Order, fixes: Sequence[Fix]
+    best: Candidate, evidence: Evidence, known: _Known, order: Order, incident: Incident
 ) -> Draft:
     taken = {*known.here.ids, *known.at_home.ids, *known.seen.ids}
     name = order.id or memory.free_id(best.id, taken)
-    story = [f"Fixed in {fix['commit'][:10]}: {fix['subject'].rstrip('.')}." for fix in fixes[:1]]
-    why = " ".join([*story, *([f"See {_link(order)}"] if order.link else [])])
     kept = _kept(known.queued) if known.queued else {}
-    wording = {"id": name, "class": "B", "why": why} | kept | _asked(order)
+    wording = {"id": name, "class": "B", "why": incidents.story(incident)} | kept | _asked(order)
     definition = definitions.new_definition(best, evidence.language, wording)
     scope = {key: kept[key] for key in kept if key not in ("class", "message", "fix", "why")}
     examples = {"examples": definition.pop("examples")}
@@ -277,41 +358,3 @@ def _packet(
         ),
         evidence=gathering.to_stored(field.evidence),
     ) | submitting.identity_of(before)
-
-
-def _link(order: Order) -> str:
-    return mask(urls.redact(order.link))
-
-
-def _incident(
-    order: Order, fixes: Sequence[Fix], best: Candidate | None, earlier: Draft | None
-) -> Incident:
-    incident = Incident(**earlier.packet.get("incident", {})) if earlier else Incident()
-    before = incident.get("fixes", [])
-    incident["fixes"] = [*before, *(fix for fix in fixes if fix not in before)]
-    incident["mistakes"] = [
-        Mistake(path=site.name, line=site.line, before=site.before, after=site.after)
-        for site in (best.sites if best else ())[:_SHOWN_MISTAKES]
-    ]
-    if order.sources:
-        incident["sources"] = [mask(source) for source in order.sources]
-    if order.link:
-        incident["link"] = _link(order)
-    if order.description:
-        incident["description"] = mask(order.description)
-    return incident
-
-
-def _record_escapes(
-    workspace: Workspace,
-    order: Order,
-    shield_id: str,
-    sites: dict[object, list[Finding]],
-    fixes: Sequence[Fix],
-) -> None:
-    for fix in fixes if order.escaped else ():
-        for finding in sites.get(fix["commit"][:10], ()):
-            facts = {"path": finding.path, "hash": finding.fingerprint}
-            record(
-                workspace, "escape", shield=shield_id, **facts, incident_at=seconds_of(fix["at"])
-            )

@@ -48,7 +48,7 @@ class Incident(TypedDict, total=False):
 
 
 class Cause(TypedDict):
-    kind: str  # new, gap, ignored, waived, bypassed, off, older, stale or other
+    kind: str  # new, gap, wide, ignored, waived, bypassed, off, older, stale or other
     shield: str
     text: str
 

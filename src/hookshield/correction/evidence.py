@@ -77,6 +77,10 @@ def describe_fixes(workspace: Workspace, commits: Sequence[str]) -> list[Fix]:
     ]
 
 
+def shows_a_mistake(evidence: Evidence) -> bool:
+    return bool(evidence.pairs or evidence.spots or evidence.bad)
+
+
 def masked(evidence: Evidence) -> Evidence:
     return evidence._replace(
         pairs=tuple(p._replace(before=mask(p.before), after=mask(p.after)) for p in evidence.pairs),

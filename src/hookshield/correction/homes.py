@@ -13,19 +13,19 @@ from hookshield.active.assembly import built_in_shields, packs
 from hookshield.approval.decisions import Decisions
 from hookshield.approval.records import APPROVED, REJECTED, Decision, Subject, digest
 from hookshield.correction.drafts import Draft
+from hookshield.correction.incoming import BRANCH_PREFIX, refresh
 from hookshield.correction.lessons import LOCAL_LESSONS
 from hookshield.correction.queue import Queue
 from hookshield.engine.configuring import configure
 from hookshield.engine.loading import load_shields, shield_files
 from hookshield.engine.policy import Policy as Shields
 from hookshield.engine.shield import Shield
+from hookshield.errors import ShieldError
 from hookshield.files import read_bytes, read_text
 from hookshield.fleet.locate import decisions_for, policy_url
 from hookshield.fleet.policy import EDITED, Pending, Policy
 from hookshield.fleet.proposals import Proposal, propose
 from hookshield.workspace import Workspace
-
-BRANCH_PREFIX = "hookshield/draft-"
 
 
 class Home:
@@ -81,6 +81,10 @@ class Home:
     def name_of(self, path: str) -> str:
         return os.path.relpath(path, self.workspace.root)
 
+    def fetch_drafts(self) -> list[ShieldError]:
+        """Takes in what members have sent. Gives what went wrong."""
+        return refresh(self.policy, self.incoming)
+
     def draft(self, draft_id: str) -> Draft | None:
         """A draft in the queue hides one of the same id that is still on a branch."""
         queued = self.queue.get(draft_id)
@@ -130,9 +134,11 @@ def is_member(workspace: Workspace) -> bool:
 
 @contextmanager
 def open_home(workspace: Workspace, draft_id: str = "", *, local: bool = False) -> Iterator[Home]:
-    """For a member that is the policy repository, on the draft's branch, unless `local`."""
+    """For a member that is a scratch checkout of the policy repository, unless `local`."""
     if local or not is_member(workspace):
         yield Home(workspace)
         return
-    with propose(workspace, BRANCH_PREFIX + draft_id, f"Draft {draft_id}") as proposal:
-        yield Home(proposal.policy.workspace, proposal)
+    with propose(workspace, BRANCH_PREFIX, draft_id, f"Draft {draft_id}") as proposal:
+        home = Home(proposal.policy.workspace, proposal)
+        home.fetch_drafts()
+        yield home

@@ -1,4 +1,4 @@
-"""In a policy repository, reading the drafts that members have pushed to its branches.
+"""Reading the drafts that members have pushed to the policy repository's branches.
 
 They are copied beside the git directory, so that a reviewer can decide without merging anything.
 Only the draft and its packet are taken from a branch, whatever else it changes.
@@ -11,36 +11,38 @@ import os
 from contextlib import suppress
 
 from hookshield.correction.drafts import is_id
-from hookshield.correction.homes import BRANCH_PREFIX, Home
-from hookshield.correction.queue import MAX_PACKET_BYTES
+from hookshield.correction.queue import MAX_PACKET_BYTES, Queue
 from hookshield.errors import ShieldError
 from hookshield.files import read_text, write_atomically
+from hookshield.fleet.policy import Policy
+from hookshield.fleet.proposals import fetch_branches
 from hookshield.fleet.remote import Network, RemoteError
 from hookshield.git import REGULAR_MODES, Git
 
+BRANCH_PREFIX = "hookshield/draft-"
 _LOCAL, _TRACKING = f"refs/heads/{BRANCH_PREFIX}", f"refs/remotes/origin/{BRANCH_PREFIX}"
 _QUEUE = "correction/queue"
 
 
-def refresh(home: Home) -> list[ShieldError]:
+def refresh(policy: Policy | None, copies: Queue) -> list[ShieldError]:
     """Gives what went wrong. A copy, which a reviewer may edit, stays until its branch moves."""
-    if not home.policy:
+    if not policy:
         return []
-    git = Git(home.workspace.root)
-    problems = _fetch(git, home.policy.history.origin)
+    git = Git(policy.root)
+    problems = _fetch(git, policy.history.origin)
     layout = "--format=%(refname) %(objectname)"
     rows = git.text("for-each-ref", layout, f"{_LOCAL}*", f"{_TRACKING}*").splitlines()
     tips = {ref.partition(BRANCH_PREFIX)[2]: tip for ref, tip in map(str.split, rows)}
     tips = {name: tip for name, tip in tips.items() if is_id(name)}
-    record, copied = f"{home.incoming.folder}.json", {}
+    record, copied = f"{copies.folder}.json", {}
     with suppress(ShieldError, ValueError, TypeError):
         copied = dict(json.loads(read_text(record)))
-    for name in home.incoming.ids():
+    for name in copies.ids():
         if name not in tips or copied.get(name) != tips[name]:
-            home.incoming.remove(name)
+            copies.remove(name)
     for name, tip in tips.items():
         if copied.get(name) != tip:
-            _copy(git, tip, name, home.incoming.folder)
+            _copy(git, tip, name, copies.folder)
     if tips != copied:
         write_atomically(record, json.dumps(tips))
     return problems
@@ -49,10 +51,8 @@ def refresh(home: Home) -> list[ShieldError]:
 def _fetch(git: Git, origin: str | None) -> list[ShieldError]:
     if not origin:
         return []
-    network = Network.like(git.cwd)
-    options = ("-q", "--prune", "--no-tags", "--no-write-fetch-head", "--no-auto-gc", "origin")
     try:
-        network.run(network.git(git.cwd), origin, "fetch", *options, f"+{_LOCAL}*:{_TRACKING}*")
+        fetch_branches(Network.like(git.cwd), git.cwd, origin, BRANCH_PREFIX)
     except RemoteError as error:
         problem = f"cannot ask origin for members' drafts: {error.message}"
         return [ShieldError(problem, "those that were fetched before are shown")]

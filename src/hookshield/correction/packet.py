@@ -18,6 +18,7 @@ from hookshield.engine.secrets import mask
 CLASS_NAMES = {"A": "Class A", "B": "Class B", "shadow": "shadow", "off": "off"}
 _RULE_KEYS = ("rule", "regex", "check", "with", "variants", "constraints", "utils", "transform")
 _SCOPE_KEYS = ("rewrite", "when", "agents", "files", "ignores", "tests", "tags", "everywhere")
+_STRENGTH = ("off", "shadow", "B", "A")
 _MARKDOWN_HITS = 50
 PROSE = ("text", "warning")
 
@@ -30,11 +31,11 @@ class Line(NamedTuple):
 
 
 class Section(NamedTuple):
-    """A screen that is short of room may cut a section down to `least` lines."""
+    """A screen that is short of room shares its lines out by `weight`."""
 
     label: str
     lines: list[Line]
-    least: int = 99
+    weight: int = 99
 
 
 def title(draft: Draft) -> str:
@@ -59,7 +60,7 @@ def sections(draft: Draft, whole: bool = False) -> list[Section]:
     """`whole` adds the text that would be approved, and the rules that were passed over."""
     packet = draft.packet
     found = [
-        Section("Incident", list(_incident(packet)), 3),
+        Section("Incident", list(_incident(packet)), 4),
         Section("Analysis", [Line(cause["text"]) for cause in packet.get("causes", ())]),
     ]
     reasons = [Line(reason) for reason in packet.get("reasons", ())]
@@ -97,9 +98,15 @@ def _incident(packet: Packet) -> Iterator[Line]:
         yield Line(incident["link"])
     yield from (Line(source) for source in incident.get("sources", ()))
     for mistake in mistakes[:3]:
-        yield Line(f"{mistake['path']}:{mistake['line']}", "place")
-        yield from _code(mistake["before"], "removed", "- ", 4)
-        yield from _code(mistake["after"], "added", "+ ", 4)
+        yield from _changed(mistake["before"], mistake["after"])
+        yield Line(f"  in {mistake['path']}:{mistake['line']}", "place")
+
+
+def _changed(before: str, after: str) -> list[Line]:
+    """The lines that differ, as few as a screen can hold."""
+    rows = [line for line in diff_lines(before, after) if line.style != "code"]
+    old, new = ([line for line in rows if line.style == side][:4] for side in ("removed", "added"))
+    return [*(old or _code(before, "code", "  ", 2)), *new]
 
 
 def _code(text: str, style: str, mark: str = "", limit: int = 99) -> list[Line]:
@@ -123,11 +130,11 @@ def _shield(draft: Draft) -> Iterator[Section]:
     else:
         yield Section("YAML", _code(rule, "code", limit=len(rule)), 4)
     said = (definition["message"], definition.get("fix", ""))
-    yield Section("It says", [Line(" ".join(" ".join(said).split()))])
+    yield Section("It says", [Line(" ".join(" ".join(said).split()))], 1)
     for kind in ("bad", "good"):
         known = was.get("examples", {}).get(kind, [])
         newest_first = sorted(definition["examples"].get(kind, []), key=known.__contains__)
-        yield Section(kind.title(), [line for e in newest_first for line in _example(e)], 2)
+        yield Section(kind.title(), [line for e in newest_first for line in _example(e)], 1)
 
 
 def _yaml(definition: dict[str, object], keys: tuple[str, ...]) -> str:
@@ -158,9 +165,11 @@ def _trial(draft: Draft) -> Iterator[Section]:
     trial = draft.packet["trial"]
     if trial["repos"]:
         yield Section("Today", list(_hits(trial)), 4)
-        yield Section("History", list(_history(trial)), 2)
+        yield Section("History", list(_history(trial)), 1)
     level, reason = recommend(draft.packet)
-    yield Section("Advice", [Line(f"{CLASS_NAMES[level].title()}: {reason}.")])
+    too_strong = _STRENGTH.index(draft.shield.level) > _STRENGTH.index(level)
+    advice = f"{CLASS_NAMES[level].title()}: {reason}."
+    yield Section("Advice", [Line(advice, "warning" if too_strong else "text")])
 
 
 def _hits(trial: Trial) -> Iterator[Line]:

@@ -47,14 +47,19 @@ def tried(home: Home, draft: Draft, ground: Ground, progress: Progress | None = 
 def sparing(
     home: Home, draft: Draft, hits: Sequence[Place], ground: Ground, progress: Progress | None
 ) -> Draft:
-    """Drafted again, with the code at `hits` as good examples. If that fails, nothing changes."""
+    """Drafted again, with the code at `hits` as good examples."""
     if draft.kind != "shield":
         raise ShieldError(f"this proposal leaves the rule of {draft.id} as it is", "edit it first")
-    evidence = Evidence("", good=tuple(_example_at(draft, hit, ground) for hit in hits))
+    examples: dict[str, list[str]] = {}
+    for hit in hits:
+        language = syntax.language_of(hit["path"]) or next(iter(draft.shield.languages), "")
+        examples.setdefault(language, []).append(_example_at(draft, hit, language, ground))
     order = Order(id=draft.id, local=True, escaped=False)
-    outcome = make_draft(home.workspace, evidence, (), order, lambda: ground, progress)
-    assert outcome.draft, "a draft that is in the queue is drafted again, or an error is raised"
-    return outcome.draft
+    for language, good in examples.items():
+        evidence = Evidence(language, good=tuple(good))
+        made = make_draft(home.workspace, evidence, (), order, lambda: ground, progress)
+        draft = made.draft or draft
+    return draft
 
 
 def _saved(home: Home, draft: Draft) -> Draft:
@@ -63,9 +68,8 @@ def _saved(home: Home, draft: Draft) -> Draft:
     return home.incoming.put(draft)._replace(branch=draft.branch)
 
 
-def _example_at(draft: Draft, hit: Place, ground: Ground) -> str:
+def _example_at(draft: Draft, hit: Place, language: str, ground: Ground) -> str:
     """The hit with as much code around it as the rule needs: a bare line might never fire."""
-    language = syntax.language_of(hit["path"]) or next(iter(draft.shield.languages), "")
     detector = draft.shield.detector(language) or {}
     if "config" not in detector:
         raise ShieldError(f"{draft.id} has no syntax rule to draft again", "edit it instead")

@@ -57,8 +57,10 @@ def sent(home: Home, workspace: Workspace, draft: Draft) -> Sent:
     incident_at = seconds_of(incident_time(draft.packet))
     record(workspace, "draft", shield=draft.id, analysis=analysis, incident_at=incident_at)
     if home.proposal:
-        branch = home.proposal.branch
-        return Sent(draft._replace(path="", branch=branch), home.proposal.link or branch)
+        branch, link = home.proposal.branch, home.proposal.link
+        # A host with no pull requests says to merge the branch, which a review does not need.
+        place = f"the branch {branch}" if link in ("", f"merge the branch {branch}") else link
+        return Sent(draft._replace(path="", branch=branch), place)
     return Sent(draft, os.path.relpath(draft.path))
 
 

@@ -34,6 +34,7 @@ KEPT_HITS = 500
 _SAMPLED_REPOS = 4
 _MIRROR_AGE = 600
 _ENOUGH_COMMITS = 20
+_RAMPANT_HITS = 50  # in one repository
 
 Progress = Callable[[int, int], None]
 
@@ -127,6 +128,12 @@ def try_shield(
     )
 
 
+def is_rampant(shield: Shield, ground: Ground) -> bool:
+    """Judged by this repository alone, which is quick."""
+    hits = _on_disk(ground.workspace, Policy.of([shield])) if ground.workspace else []
+    return len(hits) > _RAMPANT_HITS
+
+
 def _on_disk(workspace: Workspace, policy: Policy) -> list[Finding]:
     disk = Disk(workspace.root)
     paths = [path for path in sorted(disk.paths) if may_match(path, policy.shields())]
@@ -162,7 +169,7 @@ def recommend(packet: Packet) -> tuple[str, str]:
     stopped = sum(not stop["culprit"] for stop in trial["stopped"])
     if stopped > max(commits // 20, 2):
         return "shadow", f"it fires on {stopped} of {commits} accepted commits"
-    if hits > 50 * trial["repos"]:
+    if hits > _RAMPANT_HITS * trial["repos"]:
         return "shadow", f"it fires in {hits:,} places, which looks like a habit and not a bug"
     if stopped > commits // 100:
         return "B", f"it would have stopped {count(stopped, 'other commit')}; A if those were bugs"

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from hookshield.approval.records import Decision, digest
 from hookshield.approval.reviewers import lines_of
-from hookshield.correction import incoming, packet
+from hookshield.correction import packet
 from hookshield.correction.deciding import obstacles
 from hookshield.correction.drafts import Draft
 from hookshield.correction.homes import Home, is_member
@@ -47,7 +47,7 @@ def id_of(item: Item) -> str:
 
 def everything(home: Home) -> Waiting:
     """The oldest draft first, and then what was changed in place."""
-    drafts, problems = [], incoming.refresh(home)
+    drafts, problems = [], home.fetch_drafts()
     for name in home.draft_ids():
         try:
             if draft := home.draft(name):
@@ -71,7 +71,7 @@ def find(home: Home, name: str) -> Item:
     pending = {each.subject.id: each for each in home.pending()}
     if name in pending:
         return pending[name]
-    unheard = incoming.refresh(home)
+    unheard = home.fetch_drafts()
     known = [*home.draft_ids(), *pending]
     name = next((each for each in known if each.lower() == name.lower()), name)
     if item := home.draft(name) or pending.get(name):

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 
 from hookshield.errors import ShieldError
 from hookshield.fleet import commits, urls
-from hookshield.fleet.clones import Clone
+from hookshield.fleet.clones import Clone, Heads
 from hookshield.fleet.forge import Request, forge_for
 from hookshield.fleet.locate import policy_url
 from hookshield.fleet.policy import Policy
@@ -30,8 +30,12 @@ class Proposal:
 
 
 @contextmanager
-def propose(workspace: Workspace, branch: str, title: str) -> Iterator[Proposal]:
-    """Continues `branch` if it exists. Nothing is pushed if the block raises or changes nothing."""
+def propose(workspace: Workspace, prefix: str, name: str, title: str) -> Iterator[Proposal]:
+    """A checkout of the default branch, whose changes become all that `prefix + name` proposes.
+
+    So what was decided since that branch began is seen. Each branch with the prefix can be read
+    under `refs/remotes/origin`. Nothing is pushed if the block raises or changes nothing.
+    """
     url = policy_url(workspace)
     if not url:
         raise ShieldError("this repository has no fleet", "set `fleet.policy` in its config")
@@ -40,37 +44,49 @@ def propose(workspace: Workspace, branch: str, title: str) -> Iterator[Proposal]
     os.makedirs(cache_path(), exist_ok=True)
     with tempfile.TemporaryDirectory(prefix="proposal-", dir=cache_path()) as folder:
         with _naming(url):
-            base, start = clone.use(lambda: _check_out(clone, branch, folder))
+            heads, start = clone.use(lambda: _check_out(clone, folder))
+            if any(branch.startswith(prefix) for branch in heads.tips):
+                fetch_branches(network, folder, url, prefix, "--depth=1")
         policy = Policy(Workspace.require(folder), urls.local_path(url))
-        proposal = Proposal(policy, branch, title)
+        proposal = Proposal(policy, prefix + name, title)
         yield proposal
         git = Git(folder)
         git.run("add", "--all", "--force")
         if git.diff_index(start):
-            request = Request(proposal.branch, base, proposal.title, proposal.body)
+            # With its old tip as a parent, the push needs no force.
+            earlier = git.find_commit(f"refs/remotes/origin/{proposal.branch}")
+            parents = list(dict.fromkeys([earlier or start, start]))
+            request = Request(proposal.branch, heads.branch, proposal.title, proposal.body)
             with _naming(url):
-                proposal.link = _send(git, start, url, request, workspace, network)
+                proposal.link = _send(git, parents, url, request, workspace, network)
 
 
-def _check_out(clone: Clone, branch: str, folder: str) -> tuple[str, str]:
-    """Gives the default branch, and the commit that is now in `folder`."""
+def fetch_branches(network: Network, folder: str, url: str, prefix: str, *options: str) -> None:
+    quietly = ("-q", "--prune", "--no-tags", "--no-write-fetch-head", "--no-auto-gc")
+    refspec = f"+refs/heads/{prefix}*:refs/remotes/origin/{prefix}*"
+    network.run(network.git(folder), url, "fetch", *quietly, *options, "--", url, refspec)
+
+
+def _check_out(clone: Clone, folder: str) -> tuple[Heads, str]:
+    """Gives the remote's branches, and the commit that is now in `folder`."""
     heads = clone.heads()
-    start = clone.fetch(heads, branch if branch in heads.tips else None)
+    start = clone.fetch(heads)
     git = Git(folder)
     git.run("init", "-q", "--template=", f"--object-format={commits.hash_name(start)}")
     git.run("fetch", "-q", "--depth=1", "--no-auto-gc", clone.path, start)
     git.run("update-ref", "HEAD", start)
     git.run("read-tree", "-u", "--reset", start)
-    return heads.branch, start
+    return heads, start
 
 
 def _send(
-    git: Git, start: str, url: str, request: Request, member: Workspace, network: Network
+    git: Git, parents: list[str], url: str, request: Request, member: Workspace, network: Network
 ) -> str:
     name, _, email = commits.identity(Git(member.root)).partition(" <")
     author = ("-c", f"user.name={name}", "-c", f"user.email={email.rstrip('>')}")
     message = request.title.encode(errors="replace") + b"\n"
-    commit = git.text(*author, "commit-tree", "-p", start, git.text("write-tree"), stdin=message)
+    lineage = [word for parent in parents for word in ("-p", parent)]
+    commit = git.text(*author, "commit-tree", *lineage, git.text("write-tree"), stdin=message)
     forge = forge_for(url, None, network)
     options = [f"--push-option={each}" for each in forge.push_options(request)]
     refspec = f"{commit}:refs/heads/{request.branch}"
@@ -88,5 +104,6 @@ def _naming(url: str) -> Iterator[None]:
     except RemoteError as error:
         raise RemoteError(
             f"the policy repository {urls.redact(url)}: {error.message}",
-            hint="check that you can push to it, or set `fleet.policy` in .shields/config.yaml",
+            hint="check that you can push to it, or set `fleet.policy` in .shields/config.yaml; "
+            "--local keeps a draft in this repository",
         ) from None
