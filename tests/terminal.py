@@ -7,7 +7,7 @@ import time
 import pexpect
 import pyte
 
-PATIENCE = 120
+PATIENCE = 60
 
 
 class Terminal:

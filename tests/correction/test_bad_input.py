@@ -1,9 +1,9 @@
 """Each gets a clear message, and leaves the queue as it was."""
 
 import os
+import select
 import signal
 import subprocess
-import time
 from unittest import mock
 
 import pytest
@@ -103,16 +103,14 @@ def test_an_interruption_between_writes_leaves_the_queue_as_it_was(busy, name, w
 
 @pytest.mark.parametrize("sign", [signal.SIGINT, signal.SIGTERM])
 def test_a_signal_leaves_no_draft_and_no_model_running(busy, tmp_path, sign):
-    before, mark = busy.files(), tmp_path / "pid"
-    model = f"echo $$ > {mark}.new; mv {mark}.new {mark}; exec sleep 300"
+    before, pipe = busy.files(), tmp_path / "pipe"
+    os.mkfifo(pipe)
+    model = f"cat > /dev/null; exec sleep 300 > {pipe}"
     argv = ["shield", "draft", "--at", "a.py:2", "--model", model]
-    with subprocess.Popen(argv, cwd=busy, stderr=subprocess.PIPE) as process:
-        while not mark.exists() and process.poll() is None:
-            time.sleep(0.02)
+    with subprocess.Popen(argv, cwd=busy, stderr=subprocess.PIPE) as process, open(pipe) as held:
         process.send_signal(sign)
         assert b"Traceback" not in process.communicate()[1] and process.returncode
-    with pytest.raises(ProcessLookupError):
-        os.kill(int(mark.read_text()), signal.SIGKILL)
+        assert select.select([held], [], [], 30)[0], "the model still holds the pipe open"
     assert busy.files() == before
 
 

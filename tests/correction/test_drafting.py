@@ -4,7 +4,7 @@ import pytest
 
 from correctionkit import BROKEN, FIXED, PROBE, REPEAT, Project, kinds
 from hookshield import documents
-from hookshield.ledger.reading import read_events
+from hookshield.ledger.reading import events_in, local_segments
 from kit import fake_token
 
 QUEUED = ".shields/queue/needs-ttl.yaml"
@@ -26,7 +26,8 @@ def test_a_fix_commit_becomes_a_tried_draft_that_enforces_nothing(project):
 
 def test_the_fixed_site_counts_as_an_escape(project):
     project.draft_fix()
-    escapes = [e for e in read_events(project.workspace) if e["event"] == "escape"]
+    events = [e for segment in local_segments(project.workspace) for e in events_in(segment)]
+    escapes = [e for e in events if e["event"] == "escape"]
     assert [(e["shield"], e["path"]) for e in escapes] == [("needs-ttl", "shop/prices.py")]
 
 

@@ -37,7 +37,7 @@ def test_markdown_holds_the_whole_case(project):
     assert "```yaml\nrule:" in text and "stock.py:2" in text
 
 
-@pytest.mark.parametrize("edit", ["files: [web/]\n", "constraints: {Z: {regex: a}}\n"])
+@pytest.mark.parametrize("edit", ["files: [web/]\n", "tests: skip\n"])
 def test_a_trial_lapses_when_the_shield_would_fire_elsewhere(project, edit):
     file = project.draft_fix()["file"]
     project.write({file: project.read(file).replace("class: B", "class: A")})
@@ -70,7 +70,8 @@ _HOSTILE = st.lists(st.sampled_from([*_PIECES, "\\", ">", "-", "https://a/_b_"])
 def test_nothing_that_people_wrote_becomes_markup(prose, code):
     text = as_markdown("T", [Section("S", [Line(prose), Line(code, "code")])])
     tokens = MarkdownIt().parse(text)
-    kinds = {each.type for token in tokens for each in (token, *(token.children or ()))}
+    every = [each for token in tokens for each in (token, *(token.children or ()))]
+    kinds = {each.type for each in every if each.markup != "autolink"}
     harmless = {"heading", "paragraph", "inline", "text", "code_inline", "fence"}
     assert {kind.removesuffix("_open").removesuffix("_close") for kind in kinds} <= harmless
     assert sum(token.type == "heading_open" for token in tokens) == 2

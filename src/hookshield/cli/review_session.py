@@ -102,10 +102,11 @@ class Session:
         with screen.alternate_screen():
             shown = [word for word in actions if word not in _IN_HELP_ONLY]
             screen.draw(title, position, sections, status, shown)
-            typed = screen.read_key().lower()
+            typed = screen.read_key()
+            typed = _OTHER_KEYS.get(typed, typed.lower())
             if typed == "q":
                 raise click.Abort
-            if not (action := by_key.get(_OTHER_KEYS.get(typed, typed))):
+            if not (action := by_key.get(typed)):
                 return lambda: "That key does nothing here; ? says what each does."
             try:
                 return action()

@@ -248,6 +248,10 @@ def _kinship(shield: Shield, candidate: Candidate, language: str) -> float:
     new = _words(candidate.detector)
     shares = [len(new & old) / len(new | old) for part in parts if (old := _words(part)) and new]
     best = max(shares, default=0)
+    # The rule may be about part of a mistake that spells out all that the shield looks for.
+    spelled = set(re.findall(r"\w+", " ".join(candidate.bad)))
+    if any(len(old := _words(part)) > 1 and old <= spelled and old & new for part in parts):
+        best = max(best, _KINSHIP)
     return best if shield.detector(language) or best == 1 else 0
 
 

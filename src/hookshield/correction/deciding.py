@@ -141,7 +141,7 @@ def _writes(home: Home, draft: Draft) -> Iterator[_Write]:
         )
     level, definition = draft.shield.level, draft.shield.definition
     library = documents.parse(draft.packet.get("was", ""), draft.path).value | {"class": level}
-    if own or draft.kind == "shield" or definition != library:
+    if draft.kind == "shield" or definition != (own.definition if own else library):
         text = editing.with_shield(read_text(path), draft.id, draft.text) if own else draft.text
         yield _Write(Subject("shield", draft.id, digest(text)), path, text)
         own = draft.shield
@@ -207,6 +207,7 @@ def _grounds(home: Home, draft: Draft, ruling: Ruling) -> Grounds:
 def _close(home: Home, draft: Draft, event: str) -> None:
     home.queue.remove(draft.id)
     home.incoming.remove(draft.id)
+    home.sweep()
     record(home.workspace, event, shield=draft.id)
 
 

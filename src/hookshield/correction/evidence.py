@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections import Counter
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -205,7 +206,13 @@ def _edited(git: Git, commit: str, paths: Sequence[str]) -> list[FileChange]:
 
 
 def _pair(before: str, after: str, workspace: Workspace | None, asked: str | None) -> FileChange:
-    language = asked or syntax.language_of(after) or syntax.language_of(before)
+    told = [name for path in (after, before) if (name := syntax.language_of(path))]
+    if not asked and len({*map(_family, told)}) > 1:
+        raise ShieldError(
+            f"{before} and {after} are in different languages",
+            hint="give one file before and after its fix, or name the language with --language",
+        )
+    language = asked or next(iter(told), None)
     old, new = _read(before, workspace, language), _read(after, workspace, language)
     if old.text == new.text:
         raise ShieldError(f"{before} and {after} are the same", "give the file before its fix")
@@ -243,7 +250,9 @@ def _read(path: str, workspace: Workspace | None, language: str | None) -> Sourc
 
 def _snippet(given: str) -> str:
     """Code, or the name of a file that holds it."""
-    source = Source("", read_bytes(given) if os.path.isfile(given) else given)
+    # Taken for code, a misspelt path would pass as an expression and teach nothing.
+    is_path = re.fullmatch(r"[\w.-]*/[\w./-]+", given) and syntax.language_of(given)
+    source = Source("", read_bytes(given) if is_path or os.path.isfile(given) else given)
     if not source.text.strip() or source.too_big:
         problem = source.too_big or "it is empty"
         raise ShieldError(f"cannot use the example '{mask(given):.60}': {problem}")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cached_property
 
 from hookshield import documents
@@ -87,13 +87,17 @@ class Home:
 
     def draft(self, draft_id: str) -> Draft | None:
         """A draft in the queue hides one of the same id that is still on a branch."""
-        queued = self.queue.get(draft_id)
-        if queued and not self._is_settled(queued):
-            return queued
-        sent = self.incoming.get(draft_id)
-        if sent and not self._is_settled(sent):
-            return sent._replace(branch=BRANCH_PREFIX + draft_id)
-        return None
+        queued, sent = self.queue.get(draft_id), self.incoming.get(draft_id)
+        branch = BRANCH_PREFIX + draft_id if sent else ""
+        waiting = (each for each in (queued, sent) if each and not self._is_settled(each))
+        return next((each._replace(branch=branch) for each in waiting), None)
+
+    def sweep(self) -> None:
+        """Drops from the queue what was decided, and came back with a merge or was left behind."""
+        for name in self.queue.ids():
+            with suppress(ShieldError):  # `review` reports a draft that cannot be read
+                if (draft := self.queue.get(name)) and self._is_settled(draft):
+                    self.queue.remove(name)
 
     def draft_ids(self) -> list[str]:
         """Some may have been decided, and then `draft` gives None."""

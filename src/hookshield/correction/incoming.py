@@ -25,7 +25,7 @@ _QUEUE = "correction/queue"
 
 
 def refresh(policy: Policy | None, copies: Queue) -> list[ShieldError]:
-    """Gives what went wrong. A copy, which a reviewer may edit, stays until its branch moves."""
+    """Gives what went wrong. A copy stays until its branch moves."""
     if not policy:
         return []
     git = Git(policy.root)

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import difflib
 import re
+import signal
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from hookshield import documents
 from hookshield.correction import definitions
 from hookshield.correction.drafts import is_id
+from hookshield.correction.packet import fenced
 from hookshield.correction.synthesis.records import Candidate, Evidence, Rejection
 from hookshield.correction.synthesis.search import assess
 from hookshield.engine import syntax
@@ -50,7 +52,7 @@ def propose(
     feedback = ""
     for attempt in range(1, ATTEMPTS + 1):
         try:
-            answer = mask(ask_model(settings, prompt + feedback)[-_MAX_ANSWER:])
+            answer = mask(_ask(settings, prompt + feedback)[-_MAX_ANSWER:])
         except ShieldError as error:
             return Answer(None, evidence, rejected, mask(error.message), mask(error.hint))
         try:
@@ -64,6 +66,17 @@ def propose(
             )
     problem = f"none of its {ATTEMPTS} answers was sound (the last: {rejected[-1].reason})"
     return Answer(None, evidence, rejected, problem)
+
+
+def _ask(settings: Mapping[str, Any], prompt: str) -> str:
+    """The model has a session of its own, so it would outlive a signal that simply ended us."""
+    endings = (signal.SIGTERM, signal.SIGHUP)
+    before = {number: signal.signal(number, signal.default_int_handler) for number in endings}
+    try:
+        return ask_model(settings, prompt)
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
 
 
 def detector_in(definition: Mapping[str, Any]) -> dict[str, Any]:
@@ -92,8 +105,7 @@ def _prompt(evidence: Evidence, description: str, rival: Candidate | None) -> st
 
 
 def _quoted(heading: str, code: str) -> str:
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", code))])
-    return f"{heading}:\n\n{fence}\n{code[:_MAX_EXCERPT].rstrip()}\n{fence}"
+    return f"{heading}:\n\n{fenced(code[:_MAX_EXCERPT].rstrip())}"
 
 
 def _parsed(answer: str) -> dict[str, Any]:

@@ -234,12 +234,12 @@ def fenced(code: str, language: str = "") -> str:
 
 
 def _escaped(text: str) -> str:
-    """Spans of code and plain links stay as they are."""
+    """Spans of code stay as they are, and a link shows where it goes."""
 
     def escape(found: re.Match[str]) -> str:
         if len(found[0]) > 1:
-            return found[0]
+            return found[0] if found[0][0] == "`" else f"<{found[0]}>"
         return "@&#8203;" if found[0] == "@" else f"\\{found[0]}"
 
     special = r"(?<!`)`[^`]+`(?!`)|https?://[\w./%?=&#:~+-]+|[\\`*_\[\]<>#|~&$@]|^[-+=]"
-    return re.sub(special, escape, " ".join(text.split()))
+    return re.sub(r"^(\d+)([.)])", r"\1\\\2", re.sub(special, escape, " ".join(text.split())))

@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import cast
 
 from hookshield.correction.drafts import Draft, Packet, is_id
-from hookshield.documents import FORMAT_VERSION, Document
+from hookshield.documents import FORMAT_VERSION, Document, parse
 from hookshield.errors import ShieldError
 from hookshield.files import read_bytes, read_text, write_atomically
 
@@ -88,6 +88,8 @@ class Queue:
             )
             raise ShieldError(f"{path}:{problem}", hint) from None
         Document(path, value, None).validate("packet")
+        if "was" in value:
+            parse(value["was"], f"{path}: was", "shield")
         return cast(Packet, value)
 
 

@@ -18,6 +18,8 @@ from hookshield.engine.secrets import mask
 from hookshield.errors import ShieldError
 from hookshield.files import decode, read_text
 
+_ROUNDS = 3
+
 
 def with_class(home: Home, draft: Draft, level: str) -> Draft:
     return _saved(home, draft._replace(text=editing.with_class(draft.text, level)))
@@ -47,25 +49,44 @@ def tried(home: Home, draft: Draft, ground: Ground, progress: Progress | None = 
 def sparing(
     home: Home, draft: Draft, hits: Sequence[Place], ground: Ground, progress: Progress | None
 ) -> Draft:
-    """Drafted again, with the code at `hits` as good examples."""
-    if draft.kind != "shield":
-        raise ShieldError(f"this proposal leaves the rule of {draft.id} as it is", "edit it first")
+    """Drafted again, with the code at `hits` as good examples. If that fails, nothing changes.
+
+    An example is cut to fit the rule in hand. So a new rule may spare it and still fire at the
+    hit, by something around it, and then a wider cut is added.
+    """
+    order, revised = Order(id=draft.id, local=True, escaped=False), draft
+    try:
+        for _ in range(_ROUNDS):
+            for language, good in _examples_at(revised, hits, ground).items():
+                evidence = Evidence(language, good=tuple(good))
+                make_draft(home.workspace, evidence, (), order, lambda: ground, progress)
+            revised = home.draft(draft.id) or draft
+            if not (hits := [hit for hit in hits if hit in revised.packet["trial"]["hits"]]):
+                return revised
+        raise ShieldError(
+            f"no rule was found that spares {hits[0]['path']}:{hits[0]['line']}",
+            hint="edit the rule or its `ignores`",
+        )
+    except BaseException:
+        if draft.path.startswith(home.queue.folder):
+            home.queue.put(draft)
+        else:
+            home.queue.remove(draft.id)
+        raise
+
+
+def _saved(home: Home, draft: Draft) -> Draft:
+    """A reviewer's work on a member's draft goes in the queue, where no later push can undo it."""
+    home.queue.put(draft)
+    return home.draft(draft.id) or draft
+
+
+def _examples_at(draft: Draft, hits: Sequence[Place], ground: Ground) -> dict[str, list[str]]:
     examples: dict[str, list[str]] = {}
     for hit in hits:
         language = syntax.language_of(hit["path"]) or next(iter(draft.shield.languages), "")
         examples.setdefault(language, []).append(_example_at(draft, hit, language, ground))
-    order = Order(id=draft.id, local=True, escaped=False)
-    for language, good in examples.items():
-        evidence = Evidence(language, good=tuple(good))
-        made = make_draft(home.workspace, evidence, (), order, lambda: ground, progress)
-        draft = made.draft or draft
-    return draft
-
-
-def _saved(home: Home, draft: Draft) -> Draft:
-    if not draft.branch:
-        return home.queue.put(draft)
-    return home.incoming.put(draft)._replace(branch=draft.branch)
+    return examples
 
 
 def _example_at(draft: Draft, hit: Place, language: str, ground: Ground) -> str:

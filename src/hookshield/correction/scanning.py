@@ -6,7 +6,6 @@ import os
 from collections.abc import Iterator, Sequence
 
 from hookshield.active import load_policy
-from hookshield.correction import incoming
 from hookshield.correction.drafts import is_id
 from hookshield.correction.homes import BRANCH_PREFIX, Home
 from hookshield.engine.loading import load_shields, parse_shields
@@ -61,7 +60,7 @@ def _drafts(workspace: Workspace, ids: Sequence[str]) -> list[Shield]:
     """Those that `shield review` would show here."""
     home = Home(workspace)
     if ids:
-        incoming.refresh(home)
+        home.fetch_drafts()
     return [draft.shield for draft in map(home.draft, ids) if draft and draft.kind == "shield"]
 
 

@@ -68,6 +68,7 @@ def _approve_waiting(
     except waiting.Decided as earlier:
         if earlier.decision.verdict != APPROVED:
             raise
+        home.sweep()
         return [earlier.decision], [f"Nothing to do: {earlier.message}."]
     if not ruling.key:
         click.echo(page(*waiting.describe(home, item)) + "\n", err=True)
