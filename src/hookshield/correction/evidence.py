@@ -136,8 +136,8 @@ def from_stored(stored: dict[str, Any]) -> Evidence:
 
 
 def _stored_pair(stored: dict[str, Any]) -> Pair:
-    fields = stored | {"lines": tuple(stored.get("lines", ()))}
-    return Pair(*(fields[name] for name in Pair._fields))
+    texts = (stored["before"], stored["after"], stored["name"], stored["group"])
+    return Pair(*texts, tuple(stored.get("lines", ())))
 
 
 def _essence(pair: Pair, language: str) -> Pair:

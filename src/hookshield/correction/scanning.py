@@ -7,7 +7,8 @@ from collections.abc import Iterator, Sequence
 
 from hookshield.active import load_policy
 from hookshield.correction.drafts import is_id
-from hookshield.correction.homes import BRANCH_PREFIX, Home
+from hookshield.correction.homes import Home
+from hookshield.correction.incoming import BRANCH_PREFIX
 from hookshield.engine.loading import load_shields, parse_shields
 from hookshield.engine.shield import Shield
 from hookshield.errors import ShieldError, did_you_mean

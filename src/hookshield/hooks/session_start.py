@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from hookshield.active import load_policy
+from hookshield.correction.lessons import approved_lessons
 from hookshield.hooks.background import start_in_background
 from hookshield.hooks.brief import brief
 from hookshield.hooks.events import Event, Reply
@@ -18,4 +19,5 @@ def respond(event: Event, workspace: Workspace, session: Session) -> Reply:
     ):
         start_in_background(workspace, "sync", "--quiet")
     policy = load_policy(workspace)
+    policy.lessons = approved_lessons(workspace.root, policy.lessons)
     return Reply(advice=brief(policy), notice="\n".join(f"hookshield: {n}" for n in policy.notes))
