@@ -77,6 +77,9 @@ class GitHub(Forge):
             self._call("PATCH", f"pulls/{found['number']}", text)
         return str(found["html_url"])
 
+    def get(self, resource: str) -> Any:
+        return self._call("GET", resource)
+
     def _open_request(self, request: Request) -> Any:
         owner = urls.address_of(self._url).path.split("/")[0]
         query = {"state": "open", "head": f"{owner}:{request.branch}", "base": request.base}
@@ -99,7 +102,7 @@ class GitHub(Forge):
 
         outcome = self._network.patiently(self._url, connect)
         if outcome.code == 127:
-            raise RemoteError("a pull request on GitHub needs `gh`, which is not installed")
+            raise RemoteError("reaching GitHub's API needs `gh`, which is not installed")
         if outcome.code is None:
             raise RemoteError(f"gh gave no answer in {timeout:g} s")
         if outcome.code:

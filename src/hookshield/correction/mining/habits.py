@@ -18,7 +18,12 @@ _MAX_CHARACTERS = 1_500
 _PUNCTUATION = frozenset([*"()[]{},;:.=\n", ""])
 _VERSION = re.compile(r"\d+\.\d+|\bv\d|\b[0-9a-f]{7,}\b")
 _STRING_WORD = re.compile(r"%?[^\W\d]\w*")
-_DATA = "<data>"
+_DECLARING = re.compile(r"parameter(s|_list)$|declaration$|_spec$|definition$|^type$")
+DATA = "<data>"
+
+
+def family_of(language: str) -> str:
+    return "javascript" if language in JS_FAMILY else language
 
 
 def sightings(pair: Pair, language: str, occasion: Occasion) -> Iterator[Sighting]:
@@ -27,7 +32,7 @@ def sightings(pair: Pair, language: str, occasion: Occasion) -> Iterator[Sightin
         edits = Diff(pair, language).edits
     except NoSoundRule:
         return
-    family = "javascript" if language in JS_FAMILY else language
+    family = family_of(language)
     for edit in edits:
         nodes = (*edit.extent, *edit.landing, *(edit.guard or ())[:1])
         if sum(len(n.text) for n in nodes) > _MAX_CHARACTERS or edit.size > _MAX_EDIT_WORDS:
@@ -48,12 +53,14 @@ def _habit(edit: Edit, family: str) -> Habit | None:
         beside = next((_last_word(n.callee) for n in old.walk() if n.callee), "")
         names = {node.text for node in edit.guard[0].walk() if node.is_name and not node.is_member}
         is_related = calls and beside and not old.has_block and names & set(old.key.split())
-        return Habit(family, (), tuple(calls[:1]), f"beside {beside}") if is_related else None
+        if not is_related or calls[0] == beside:
+            return None
+        return Habit(family, (), tuple(calls[:1]), f"beside {beside}", (beside,))
     if new and old.is_string and new.is_string:
         was, now = (set(_STRING_WORD.findall(node.text)) for node in (old, new))
         removed, added = sorted(was - now), sorted(now - was)
         if len(removed) != 1 or len(added) > 1:
-            removed = added = [_DATA]
+            removed = added = [DATA]
         return Habit(family, tuple(removed), tuple(added), nearest_name(old) or "")
     if new and old.is_name and new.is_name and old.is_variable:
         return Habit(family, (old.text,), (new.text,), "variable")
@@ -61,7 +68,9 @@ def _habit(edit: Edit, family: str) -> Habit | None:
     removed, added = _only_in(olds, news), _only_in(news, olds)
     if not (removed or added) or len(removed) + len(added) > _MAX_HABIT_WORDS:
         return None
-    return Habit(family, tuple(removed), tuple(added), _anchor(edit, removed))
+    anchor = _anchor(edit, removed)
+    named = tuple(word for word in anchor.split() if word != old.kind and word != "=")
+    return Habit(family, tuple(removed), tuple(added), anchor, named)
 
 
 def _tokens(tops: Sequence[Node]) -> list[Node]:
@@ -77,14 +86,14 @@ def _tokens(tops: Sequence[Node]) -> list[Node]:
 def _only_in(these: list[Node], those: list[Node]) -> list[str]:
     surplus = Counter(node.key for node in these) - Counter(node.key for node in those)
     words = {_word(node) for node in these if node.key in surplus} - _PUNCTUATION
-    return sorted(words - {_DATA} or words)
+    return sorted(words - {DATA} or words)
 
 
 def _word(token: Node) -> str:
     if token.is_string or token.text[:1].isdigit() or token.is_variable:
-        return _DATA
+        return DATA
     is_value = token.parent and token.parent.label and token.parent.children[-1] is token
-    return _DATA if is_value and token.is_name and not token.is_label else token.text.strip()
+    return DATA if is_value and token.is_name and not token.is_label else token.text.strip()
 
 
 def _anchor(edit: Edit, removed: Sequence[str]) -> str:
@@ -105,16 +114,33 @@ def _last_word(node: Node) -> str:
 
 def _triviality(edit: Edit, habit: Habit) -> str:
     old, new = edit.old, edit.new
+    if _only_declares(edit, habit):
+        return "declaration"
     if new and old.is_atom and new.is_atom:
         if old.is_name and new.is_name and (habit.anchor == "variable" or _is_declared(old)):
             return "rename"
         if _VERSION.search(old.text) and _VERSION.search(new.text):
             same_words = _VERSION.sub("", old.text).strip("\"'") == ""
-            if same_words or _DATA in habit.removed:
+            if same_words or DATA in habit.removed:
                 return "version"
         if old.is_string and new.is_string and " " in old.text and "%" not in habit.removed[0]:
             return "data"
-    return "data" if habit.removed and {*habit.removed, *habit.added} == {_DATA} else ""
+    return "data" if habit.removed and {*habit.removed, *habit.added} == {DATA} else ""
+
+
+def _only_declares(edit: Edit, habit: Habit) -> bool:
+    """Parameters, fields and annotations come and go with the design, and correct no mistake."""
+    old, new = edit.old, edit.new
+    if edit.guard or (new and habit.removed and habit.added and DATA not in habit.added):
+        return False
+    if new and not habit.removed and _annotations(new) > _annotations(old):
+        return True
+    return bool(_DECLARING.search(old.kind)) and not (new and "variable" in old.kind)
+
+
+def _annotations(node: Node) -> int:
+    parts = (node, *node.children)
+    return sum(bool(p.raw.field("type") or p.raw.field("return_type")) for p in parts)
 
 
 def _is_declared(name: Node) -> bool:

@@ -74,7 +74,7 @@ def _loses_code(delta: Delta) -> bool:
 
 
 def _read_commit(commit: Commit, deltas: Sequence[Delta], blobs: dict[str, bytes]) -> History:
-    occasion = Occasion(commit.id, commit.subject)
+    size = 0
     redefined: set[str] = set()
     readable = []
     for delta in deltas:
@@ -84,14 +84,22 @@ def _read_commit(commit: Commit, deltas: Sequence[Delta], blobs: dict[str, bytes
         old, *new = (Source(delta.path, blobs[each]) for each in ids)
         file = FileChange(old, new[0] if new else None)
         redefined.update(_defined(file.removed.values()))
+        size += len(file.removed) + len(file.added)
         if new and 0 < len(file.removed) + len(file.added) <= _MAX_LINES_CHANGED:
             readable.append((old, new[0], (ids[0], ids[1])))
+    occasion = Occasion(commit.id, commit.subject, size=size)
     found: list[Sighting] = []
     for old, now, versions in readable[:: len(readable) // (_PARSED_FILES + 1) + 1]:
         if now.language and roles.is_handwritten(now) and not (old.too_big or now.too_big):
             seen = sightings(Pair(old.text, now.text, now.path), now.language, occasion)
             found += (each._replace(versions=versions) for each in seen)
-    return History(found, redefined)
+    return History([_in_view_of(redefined, each) for each in found], redefined)
+
+
+def _in_view_of(redefined: set[str], seen: Sighting) -> Sighting:
+    """A caller that changes in the same commit as what it calls was not wrong before."""
+    follows = not redefined.isdisjoint((*seen.habit.removed, *seen.habit.named))
+    return seen._replace(triviality=seen.triviality or "own-api") if follows else seen
 
 
 def _defined(lines: Iterable[str]) -> Iterator[str]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -18,6 +19,12 @@ class Habit(NamedTuple):
     removed: tuple[str, ...]
     added: tuple[str, ...]
     anchor: str
+    named: tuple[str, ...] = ()  # the words of `anchor` that stand in the code
+
+    @property
+    def alias(self) -> str:
+        """By this a decision on it is remembered. Words alone would lose its operators."""
+        return json.dumps(self[:4]).encode().hex()
 
     @property
     def undone(self) -> tuple[str, tuple[str, ...], tuple[str, ...]]:
@@ -31,6 +38,7 @@ class Occasion(NamedTuple):
     said: str
     link: str = ""
     is_review: bool = False
+    size: int = 0  # the lines of code that a commit changed
 
 
 class Sighting(NamedTuple):
@@ -49,7 +57,7 @@ class Sighting(NamedTuple):
 
 
 class Proposal(NamedTuple):
-    """A shield if it has a `candidate`, and otherwise a `lesson` with the `obstacle` to one."""
+    """A shield if it has a `candidate`, and otherwise a lesson with the `obstacle` to one."""
 
     score: float
     occasions: Sequence[Occasion]
@@ -57,10 +65,14 @@ class Proposal(NamedTuple):
     example: str
     evidence: Evidence | None = None
     candidate: Candidate | None = None
+    pick: int = 1  # the candidate's place among those for the evidence
     fixed: int = 0  # places where it was corrected
     standing: int = 0  # places where the rule fires today
-    lesson: str = ""
+    advice: str = ""  # a reviewer's words
     obstacle: str = ""
+
+    def skip(self, kind: str, detail: str = "") -> Skip:
+        return Skip(kind, self.example, len(self.occasions), detail)
 
 
 class Skip(NamedTuple):
@@ -76,10 +88,13 @@ SKIPS = {
     "rename": "renames",
     "version": "version bumps",
     "data": "changes of text or numbers",
+    "declaration": "changes to what is declared",
     "own-api": "following the repository's own API",
     "undone": "also made in reverse",
     "no-rule": "with no sound rule",
     "accepted": "mostly left as they are",
     "covered": "covered by a shield",
     "known": "queued or decided before",
+    "outranked": "sound, but not among the best (--top takes more)",
+    "untried": "too far down the ranking to be tried",
 }

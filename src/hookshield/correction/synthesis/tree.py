@@ -26,6 +26,10 @@ _FIELDS = (
 PARENTHESES = "parenthesized_expression"
 _BRACKETS = {"(": ")", "[": "]", "{": "}", "<": ">"}
 _PUNCTUATION = frozenset([*"()[]{},;:.=", "\n", "=>", "->", "::", "|"])
+_STRING = re.compile("string|char")
+_SET_IN = re.compile("interpolat|substitution")
+_ASIDE = re.compile("comment|line_continuation")
+_NAME = re.compile("identifier|name$|^constant$|^word$")
 _WORD = re.compile(r"\w+|\S")
 _TRAILING_COMMA = re.compile(r", (?=[)\]}])")
 _BLOCK = re.compile(r"(^|_)(block|body|statements)$|^compound_statement$|statement_list$")
@@ -54,6 +58,7 @@ class Source:
         self._nodes: dict[SgNode, Node] = {}
         self._by_kind: dict[str, list[Node]] = {}
         self._uses: dict[str, list[Node]] = {}
+        self._bound: dict[str, bool] = {}
         self.root = self.wrap(SgRoot(text, language).root())
 
     def wrap(self, raw: SgNode) -> Node:
@@ -72,11 +77,10 @@ class Source:
 
     def binds(self, name: str) -> bool:
         """Whether this file chose `name`. Built-in and imported names mean the same elsewhere."""
-        return (
-            len(name) == 1
-            or name in ("self", "this")
-            or any(map(_is_binding, self.uses(name)[:40]))
-        )
+        if name not in self._bound:
+            is_plain = len(name) == 1 or name in ("self", "this")
+            self._bound[name] = is_plain or any(map(_is_binding, self.uses(name)[:40]))
+        return self._bound[name]
 
     def uses(self, name: str) -> list[Node]:
         if name not in self._uses:
@@ -94,6 +98,7 @@ class Node:
         self.source = source
         self.kind = raw.kind()
         self.is_named = raw.is_named()
+        self.is_string = bool(_STRING.search(self.kind)) and self.text[-1:] in ("'", '"', "`")
 
     @cached_property
     def text(self) -> str:
@@ -122,9 +127,11 @@ class Node:
     def parts(self) -> list[Node]:
         """Children and tokens. Of a string, only the code that is set into it."""
         parts = [self.source.wrap(raw) for raw in self.raw.children()]
+        for part in parts:
+            part.parent = self  # tree-sitter finds a parent by descending from the root
         if self.is_string:
-            return [part for part in parts if re.search("interpolat|substitution", part.kind)]
-        return [part for part in parts if not re.search("comment|line_continuation", part.kind)]
+            return [part for part in parts if _SET_IN.search(part.kind)]
+        return [part for part in parts if not _ASIDE.search(part.kind)]
 
     @cached_property
     def children(self) -> list[Node]:
@@ -140,6 +147,10 @@ class Node:
         around = self.parent.fields if self.parent else {}
         return next((name for name, child in around.items() if child is self), None)
 
+    def fills(self, name: str) -> bool:
+        """Like comparing `field`, without asking the parent about every other."""
+        return self.parent is not None and self.parent.raw.field_children(name) == [self.raw]
+
     @cached_property
     def operators(self) -> list[str]:
         """The tokens that tell this node from others of its kind, such as `==` or `async`."""
@@ -149,13 +160,9 @@ class Node:
         return [
             " ".join(token.text.split())
             for token in tokens
-            if token.field == "operator"
+            if token.fills("operator")
             or (token.text not in _PUNCTUATION and token.text not in self.kind.split("_"))
         ]
-
-    @cached_property
-    def is_string(self) -> bool:
-        return bool(re.search("string|char", self.kind)) and self.text[-1:] in ("'", '"', "`")
 
     @cached_property
     def is_atom(self) -> bool:
@@ -163,7 +170,7 @@ class Node:
 
     @property
     def is_name(self) -> bool:
-        return self.is_atom and bool(re.search("identifier|name$|^constant$|^word$", self.kind))
+        return self.is_atom and bool(_NAME.search(self.kind))
 
     @cached_property
     def is_bracketed(self) -> bool:
@@ -180,9 +187,9 @@ class Node:
     def has_block(self) -> bool:
         return any(child.is_block for child in self.children)
 
-    @property
+    @cached_property
     def is_arguments(self) -> bool:
-        return self.field == "arguments" or (
+        return self.fills("arguments") or (
             bool(_ARGUMENTS.search(self.kind)) and "type" not in self.kind
         )
 
@@ -298,6 +305,6 @@ def escape(text: str) -> str:
 
 def _is_binding(use: Node) -> bool:
     parent = use.parent
-    if parent is None or use.field in _VALUE_FIELDS or use.is_import:
+    if parent is None or not _BINDER.search(parent.kind) or parent.kind == "as_pattern":
         return False
-    return bool(_BINDER.search(parent.kind)) and parent.kind != "as_pattern"
+    return not any(map(use.fills, _VALUE_FIELDS)) and not use.is_import

@@ -1,0 +1,73 @@
+from __future__ import annotations
+
+from functools import cache
+from typing import Any
+
+import click
+
+from hookshield.cli.learn_output import learnt_json, print_learnt
+from hookshield.cli.output import format_option, print_json, progress
+from hookshield.correction.mining.comments import fetch_comments, read_comments
+from hookshield.correction.mining.learning import learn, queue
+from hookshield.correction.submitting import Sent
+from hookshield.correction.trial import Ground, survey
+from hookshield.git import Git
+from hookshield.workspace import Workspace
+
+
+@click.command("learn")
+@click.option(
+    "--commits",
+    type=click.IntRange(0, 1_000_000),
+    default=2_000,
+    metavar="N",
+    help="Read the last N commits (2,000).",
+)
+@click.option(
+    "--reviews",
+    multiple=True,
+    metavar="FILE",
+    help="Read GitHub's review comments from this JSON file too; - is standard input.",
+)
+@click.option(
+    "--github",
+    is_flag=False,
+    flag_value="origin",
+    metavar="[REMOTE]",
+    help="Fetch the newest review comments with gh, for origin, a remote or OWNER/REPO.",
+)
+@click.option("--top", type=click.IntRange(1), default=5, metavar="N", help="Queue at most N (5).")
+@click.option("--dry-run", is_flag=True, help="Say what would be queued, and queue nothing.")
+@click.option("--skipped", is_flag=True, help="List what recurs and was passed over.")
+@click.option("--no-fleet", is_flag=True, help="Try the drafts on this repository alone.")
+@click.option("--local", is_flag=True, help="In a member, queue them here and not for the fleet.")
+@format_option()
+def command(output_format: str, local: bool, dry_run: bool, **given: Any) -> None:
+    """Find corrections that recur, and queue drafts for the best few.
+
+    \b
+      shield learn
+      shield learn --github
+      shield learn --commits 0 --reviews comments.json
+    """
+    workspace = Workspace.require()
+    comments = [comment for path in given["reviews"] for comment in read_comments(path)]
+    if given["github"]:
+        comments += fetch_comments(Git(workspace.root), given["github"])
+    comments = list(dict.fromkeys(comments))
+    with progress("Reading commits") as report:
+        learnt = learn(workspace, given["commits"], comments, given["top"], local, report)
+
+    @cache
+    def ground() -> Ground:
+        return survey(workspace, fleet=not given["no_fleet"])
+
+    sent = []
+    with progress("Trying the drafts") as report:
+        for done, proposal in enumerate(learnt.proposals, 1):
+            sent.append(Sent(None) if dry_run else queue(workspace, proposal, local, ground))
+            report(done, len(learnt.proposals))
+    if output_format == "json":
+        print_json(learnt_json(learnt, len(comments), sent))
+    else:
+        print_learnt(learnt, len(comments), sent, given["skipped"])
