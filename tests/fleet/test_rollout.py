@@ -110,11 +110,13 @@ def test_each_odd_member_is_named_with_its_cause(fleet, tmp_path):
     assert fleet.states()["gone"] == "unreachable"
 
 
-def test_a_working_copy_is_never_written(fleet):
-    clone = fleet.clone("api")
+@pytest.mark.parametrize("setting", ["refuse", "updateInstead", "ignore"])
+def test_a_working_copy_is_never_written(fleet, setting):
+    clone = fleet.clone("api", "--config", f"receive.denyCurrentBranch={setting}")
     fleet.add("api", url=str(clone.path))
     assert "checked out" in fleet.shield("deploy", code=1).stderr
     assert not (clone.path / ".shields").exists()
+    assert clone.git("status", "--porcelain") == ""
 
 
 def test_a_default_branch_is_followed_through_a_rename(fleet):

@@ -98,4 +98,4 @@ def _print_standings(
     for each in failures:
         click.echo(f"failed: {each.name}: {each.detail}", err=True)
     if failures and not dry_run:
-        click.echo("Running the same command again finishes the job.", err=True)
+        click.echo("Once that is mended, run the same command again.", err=True)

@@ -15,6 +15,8 @@ from hookshield.fleet.remote import Network, RemoteError, cache_path, cause_of
 
 MAX_PACKS = 100
 _HEADS = "refs/heads/"
+# A folder may be somebody's working copy, and may be set to let a push change it.
+_SPARE_WORK_TREE = "--receive-pack=git -c receive.denyCurrentBranch=refuse receive-pack"
 _SETTINGS = (
     ("gc.auto", "0"),
     ("maintenance.auto", "false"),
@@ -117,6 +119,8 @@ class Clone:
     def push(self, commit: str, branch: str, options: Sequence[str] = ()) -> str:
         """Never forced. Gives the cause if the push failed, and otherwise nothing."""
         flags = (*commits.PUSH, *(f"--push-option={each}" for each in options))
+        if urls.local_path(self.url):
+            flags += (_SPARE_WORK_TREE,)
         refspec = f"{commit}:{_HEADS}{branch}"
         done = self._network.attempt(self.git, self.url, *flags, "--", self.url, refspec)
         if done.returncode:

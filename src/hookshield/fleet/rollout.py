@@ -156,6 +156,8 @@ class _Delivery:
         return Request(self.branch, heads.branch, self.rollout.title, self.rollout.body.strip())
 
     def _explained(self, refusal: str) -> str:
+        if re.search(r"checked out branch|currently checked out", refusal):
+            return "it is a working copy with that branch checked out; list its remote instead"
         if self.repo.mode != "pr" and re.search(r"(?i)protected|pull request|GH013", refusal):
             return f"{refusal} (give it `mode: pr` in registry.yaml)"
         return refusal
