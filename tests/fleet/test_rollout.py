@@ -195,3 +195,11 @@ def test_another_fleets_older_release_is_not_merely_behind(fleet, tmp_path):
         fleet.approve(shield)
         fleet.shield("deploy", "--prepare")
     assert fleet.states() == {"api": "modified"}
+
+
+def test_a_log_shows_progress(fleet, monkeypatch):
+    monkeypatch.setattr("hookshield.cli.fleet_output.LOG_EVERY_SECONDS", 0)
+    fleet.add("web")
+    done = fleet.shield("deploy", "--format", "json")
+    assert done.stderr == "Release 1: 1 of 2 repositories\nRelease 1: 2 of 2 repositories\n"
+    assert done.json["release"] == 1

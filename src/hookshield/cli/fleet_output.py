@@ -3,17 +3,22 @@
 from __future__ import annotations
 
 import re
+import sys
+import time
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any, NamedTuple, TypeVar
 
 import click
 
+from hookshield.cli.output import progress
 from hookshield.engine.render import count
 from hookshield.fleet.registry import Registry, Repo, Shard, load_registry
-from hookshield.fleet.remote import DEFAULT_JOBS, DEFAULT_TIMEOUT
+from hookshield.fleet.remote import DEFAULT_JOBS, DEFAULT_TIMEOUT, Progress
 from hookshield.fleet.survey import Standing
 
+LOG_EVERY_SECONDS = 15.0
 _Command = TypeVar("_Command", bound=Callable[..., object])
 
 
@@ -88,9 +93,24 @@ def _shard(_: click.Context, __: click.Parameter, text: str | None) -> Shard | N
     return Shard(int(found[1]), int(found[2]))
 
 
+@contextmanager
+def fleet_progress(label: str) -> Iterator[Progress]:
+    """A bar at a terminal. A log, as in CI, gets a line now and then: a run can take minutes."""
+    logged = time.monotonic()
+
+    def log(done: int, total: int) -> None:
+        nonlocal logged
+        if time.monotonic() - logged >= LOG_EVERY_SECONDS:
+            logged = time.monotonic()
+            click.echo(f"{label}: {done:,} of {count(total, 'repository')}", err=True)
+
+    with progress(label) as draw:
+        yield draw if sys.stderr.isatty() else log
+
+
 def tally(standings: Sequence[Standing]) -> str:
     states = Counter(each.state for each in standings)
-    parts = ", ".join(f"{number} {state}" for state, number in states.most_common())
+    parts = ", ".join(f"{number:,} {state}" for state, number in states.most_common())
     return f"{count(len(standings), 'repository')}: {parts}" if standings else "No repositories"
 
 

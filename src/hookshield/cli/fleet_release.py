@@ -10,8 +10,8 @@ from typing import TypeVar
 import click
 
 from hookshield.active.vetting import vet
-from hookshield.cli.fleet_output import Reach, as_json, reach_options, tally
-from hookshield.cli.output import format_option, print_json, print_table, progress
+from hookshield.cli.fleet_output import Reach, as_json, fleet_progress, reach_options, tally
+from hookshield.cli.output import format_option, print_json, print_table
 from hookshield.engine.render import count
 from hookshield.errors import ShieldError
 from hookshield.fleet import commits
@@ -50,7 +50,7 @@ def ship(recipe: Recipe, reach: Reach, dry_run: bool, prepare: bool, output_form
         _print_release(made, dry_run, notes)
     author = commits.identity(Git(policy.root))
     rollout = Rollout(made.release, made.changes, author, network, dry_run=dry_run)
-    with progress(f"Release {made.release.number}") as report:
+    with fleet_progress(f"Release {made.release.number}") as report:
         standings = [] if prepare else rollout.run(repos, reach.jobs, report)
     failures = [x for x in standings if x.state not in (CURRENT, PENDING) and x.detail]
     if not dry_run and (sent := sum(each.changed for each in standings)):
@@ -93,8 +93,8 @@ def _print_standings(
         print_table(("Awaiting merge", ""), [(each.name, each.detail) for each in pending])
     changed = [each.name for each in standings if each.changed]
     if dry_run and changed:
-        click.echo(f"Would change: {', '.join(changed)}")
-    click.echo(f"{tally(standings)}; {len(changed)} {'to change' if dry_run else 'changed now'}.")
+        click.echo(f"Would change: {', '.join(abridged(changed, 50))}")
+    click.echo(f"{tally(standings)}; {len(changed):,} {'to change' if dry_run else 'changed now'}.")
     for each in failures:
         click.echo(f"failed: {each.name}: {each.detail}", err=True)
     if failures and not dry_run:

@@ -10,8 +10,8 @@ from typing import Any
 import click
 
 from hookshield.cli.findings_output import finding_json
-from hookshield.cli.fleet_output import Reach, reach_options
-from hookshield.cli.output import format_option, print_json, progress
+from hookshield.cli.fleet_output import Reach, fleet_progress, reach_options
+from hookshield.cli.output import format_option, print_json
 from hookshield.correction.scanning import shields_to_scan
 from hookshield.engine.render import count, place, printable
 from hookshield.errors import ShieldError
@@ -45,9 +45,9 @@ def command(ids: Sequence[str], paths: Sequence[str], output_format: str, **opti
         raise ShieldError("this repository has no fleet", "run this in one, or pass `--fleet FILE`")
     shields = shields_to_scan(workspace, ids, paths)
     repos = registry.select(reach.only, reach.tags, reach.shard)
-    with progress("Fetching") as report:
+    with fleet_progress("Fetching") as report:
         mirrors = fetch_mirrors(repos, jobs=reach.jobs, timeout=reach.timeout, progress=report)
-    with progress("Scanning") as report:
+    with fleet_progress("Scanning") as report:
         results = scan(shields, mirrors, report)
     hits = Counter(finding.shield for each in results for finding in each.findings)
     failed = [each for each in results if each.error]

@@ -4,8 +4,8 @@ from typing import Any
 import click
 
 from hookshield.cli import fleet_scan
-from hookshield.cli.fleet_output import Reach, reach_options, split_commas, tally
-from hookshield.cli.output import format_option, print_json, print_table, progress
+from hookshield.cli.fleet_output import Reach, fleet_progress, reach_options, split_commas, tally
+from hookshield.cli.output import format_option, print_json, print_table
 from hookshield.engine.render import count
 from hookshield.errors import ShieldError
 from hookshield.files import decode
@@ -116,7 +116,7 @@ def enrol(
         Network.like(policy.root, reach.timeout),
         dry_run,
     )
-    with progress("Enrolling") as report:
+    with fleet_progress("Enrolling") as report:
         standings = enrolment.run(reach.select(policy.registry), reach.jobs, report)
     words = {CURRENT: "enrolled", PENDING: "to propose" if dry_run else "proposed"}
     standings = [each._replace(state=words.get(each.state, "failed")) for each in standings]

@@ -4,8 +4,8 @@ from typing import Any
 
 import click
 
-from hookshield.cli.fleet_output import Reach, as_json, reach_options, tally
-from hookshield.cli.output import format_option, print_json, print_table, progress
+from hookshield.cli.fleet_output import Reach, as_json, fleet_progress, reach_options, tally
+from hookshield.cli.output import format_option, print_json, print_table
 from hookshield.engine.render import count
 from hookshield.fleet.locate import require_policy
 from hookshield.fleet.remote import Network
@@ -28,7 +28,7 @@ def command(output_format: str, **options: Any) -> None:
     network = Network.like(policy.root, reach.timeout)
     policy.history.refresh(network)
     release = policy.history.latest
-    with progress("Asking") as report:
+    with fleet_progress("Asking") as report:
         standings = fleet_status(policy.history, repos, network, reach.jobs, report)
     number = release.number if release else None
     if output_format == "json":
