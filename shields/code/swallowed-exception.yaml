@@ -12,6 +12,7 @@ examples:
     - {language: python, code: "try:\n    run()\nexcept:  # best effort\n    rows = []\n"}
     - {language: python, code: "try:\n    run()\nexcept (KeyError, Exception) as e:\n    return None\n"}
     - {language: python, code: "try:\n    run()\nexcept requests.RequestException:\n    pass\n"}
+    - {language: python, code: "def close(f):\n    try:\n        f.close()\n    except Exception:\n        pass\n"}
     - {language: python, code: "with contextlib.suppress(Exception):\n    run()\n"}
     - language: python
       before: "try:\n    run()\nexcept Exception:\n    undo()\n    raise\n"

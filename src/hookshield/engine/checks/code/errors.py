@@ -36,12 +36,12 @@ _FAMILIES = (
 )
 # Asking whether something is there or is valid, where failing is one of the answers.
 _PROBE = (
-    r"^\W*(import|from) |\b(require|import|resolve|import_module|forName|l?stat|access|close"
+    r"^\W*(import|from) |\b(require|import|resolve|import_module|forName|l?stat|access"
     r"|unlink|new URL|new RegExp)(Sync)?\("
 )
 # These often are, and the handler has to show it: by a comment, or by answering no.
 _LIKELY_PROBE = r"\b(JSON\.parse|decodeURI\w*)\(|(local|session)Storage"
-_FINALISERS = ("__del__", "close", "closeQuietly", "finalize")
+_FINALISERS = ("__del__", "closeQuietly", "finalize")
 _MADE_UP_SUCCESS = {
     "go": r"return (.*, )?nil",
     "rust": r"(return )?(Ok\(.*\)|\w+::(new|default)\(\)|vec!\[\]);?",
