@@ -154,8 +154,8 @@ def parse_all(data: bytes | str, name: str) -> list[Document]:
     return [document for document in documents if document.value is not None]
 
 
-def parse_as_text(data: bytes | str, name: str) -> list[Any]:
-    """Another tool's documents, in which `off`, `no` and `1.10` are the text that they spell."""
+def parse_foreign(data: bytes | str, name: str) -> list[Any]:
+    """Another tool's documents, with tags ignored, and `off` or `1.10` left as the text it is."""
     with _reading(data, name) as text:
         return [value for value in yaml.load_all(text, Loader=yaml.CBaseLoader) if value]
 
@@ -189,15 +189,6 @@ def parse(data: bytes | str, name: str, schema: str | None = None) -> Document:
     if schema:
         first.validate(schema)
     return first
-
-
-def parse_foreign(text: str, name: str) -> list[Any]:
-    """The documents of another tool's file, with tags ignored and every scalar left as text."""
-    try:
-        _refuse_unbounded(text, name)
-        return list(yaml.load_all(text, Loader=yaml.CBaseLoader))
-    except yaml.YAMLError as error:
-        raise ShieldError(f"{name}: not valid YAML") from error
 
 
 def load(path: StrPath, schema: str | None = None) -> Document:

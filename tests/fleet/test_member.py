@@ -235,3 +235,10 @@ def test_a_branch_from_before_the_first_release_removes_nothing(clone):
     clone.commit({"new.py": "y = 2\n"})
     clone.git("push", "--force", "origin", "topic")
     clone.shield("check", "--range", "origin/trunk..HEAD", "--policy-ref", "origin/trunk")
+
+
+def test_ci_passes_the_deployment_that_repairs_a_damaged_release(fleet, clone):
+    damaged = clone.publish({SHIELD: NO_EXEC})
+    fleet.shield("deploy")
+    clone.git("pull", "-q")
+    clone.shield("check", "--range", f"{damaged}..HEAD", "--policy-ref", damaged)

@@ -58,7 +58,7 @@ class Pack:
     def read(self, files: Iterable[Path]) -> Iterator[tuple[str, list[Mapping]]]:
         for file in dict.fromkeys(map(_as_typed, files)):
             try:
-                found = documents.parse_as_text(read_bytes(file), file)
+                found = documents.parse_foreign(read_bytes(file), file)
             except ShieldError as error:
                 self.unreadable[file] = re.sub(f"^{re.escape(file)}:", "line ", error.message)
             else:
@@ -101,7 +101,7 @@ def _project_file(path: Path) -> Path | None:
 def _read_project(pack: Pack, config: Path) -> list[Path]:
     """Take in what the project's rules share. Returns its rule files."""
     name = _as_typed(config)
-    settings = _mapping(next(iter(documents.parse_as_text(read_bytes(name), name)), None))
+    settings = _mapping(next(iter(documents.parse_foreign(read_bytes(name), name)), None))
 
     def folders(names: object) -> list[Path]:
         found = [config.parent / each for each in texts(names)]
