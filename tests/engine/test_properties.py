@@ -45,7 +45,9 @@ PATTERNS = st.one_of(
     ),
 )
 REGEXES = st.recursive(
-    NAMES | st.sampled_from([r"\w+", r"\(", " = ", "^", "$", "[a-e]", r"\b", "(?i:RUN)"]),
+    NAMES
+    | st.sampled_from([r"\w+", r"\(", " = ", "^", "$", "[a-e]", r"\b", "(?i:RUN)"])
+    | st.sampled_from([r"\[", "[:=]", r"[(\[]", "[[:alpha:]]", "[^]a]", r"\\", "--"]),
     lambda inner: st.one_of(
         st.builds("{}{}".format, inner, inner),
         st.builds("(?:{}|{})".format, inner, inner),
@@ -128,3 +130,9 @@ def test_one_more_copy_is_reported_once(statements, at):
     before = [*statements, "exec(code)"]
     after = [*before[:at], "exec(code)", *before[at:]]
     assert len(places({"a.py": "\n".join(before)}, {"a.py": "\n".join(after)}, policy)) == 1
+
+
+def test_no_built_in_shield_runs_on_every_file(repo):
+    for shield in load_policy(Workspace.require(repo)).shields():
+        if shield.kind in ("rule", "regex", "scan"):
+            assert all(each["needs"] for each in shield.detectors.values()), shield.id

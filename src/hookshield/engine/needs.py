@@ -22,8 +22,10 @@ _regex_parser: Any = getattr(re, "_parser", None) or vars(re)["sre_parse"]
 _METAVARIABLE = re.compile(r"\w*[$µ]+\w*")
 # ast-grep drops the keywords and punctuation that follow `$$$`.
 _AFTER_ELLIPSIS = re.compile(r"\$\$\$\w*(?:\W*\b[a-z]+\b)+(?![(.\w])")
-# Syntax that Rust or RE2 reads otherwise than Python does.
-_READ_DIFFERENTLY = re.compile(r"\[:|\[[^]]*\[|&&|--|~~|\\[<>]|\\b\{|\{\s*,|\{\d*,?\s|\(\?[a-z]*x")
+_PLAIN_ESCAPE = re.compile(r"\\(?![<>]|b\{).")
+_PLAIN_CLASS = re.compile(r"\[\^?(?:(?!&&|--|~~)[^][\\])+\]")
+# Of what is left without those, the syntax that Rust or RE2 reads otherwise than Python does.
+_READ_DIFFERENTLY = re.compile(r"\[|\\|\{\s*,|\{\d*,?\s|\(\?[a-z]*x")
 _DOTTED = re.compile(r"(?<![\w.$])[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)*")
 _MIN_LITERAL = 2
 
@@ -58,7 +60,7 @@ def _of_pattern(pattern: str | dict[str, str]) -> Needs:
 
 
 def of_regex(regex: str) -> Needs:
-    if _READ_DIFFERENTLY.search(regex):
+    if _READ_DIFFERENTLY.search(_PLAIN_CLASS.sub("_", _PLAIN_ESCAPE.sub("_", regex))):
         return ()
     try:
         with warnings.catch_warnings():
@@ -91,13 +93,18 @@ def _of_sequence(items: Any, prefix: str = "") -> Needs:
 
 
 def _either(alternatives: Iterable[Needs]) -> Needs:
-    """One clause that holds whenever any of the alternatives does."""
-    pairs: list[tuple[str, Any]] = []
-    for needs in alternatives:
-        if not needs:
-            return ()
-        pairs += max(needs, key=lambda clause: min(len(text) for _, text in clause))
-    return (tuple(dict.fromkeys(pairs)),) if pairs else ()
+    """Holds whenever any alternative does: a clause that is quick to test, then an exact one."""
+    listed = list(dict.fromkeys(alternatives))
+    if not (listed and all(listed)):
+        return ()
+    quick = tuple(dict.fromkeys(pair for needs in listed for pair in max(needs, key=_rarity)))
+    if all(len(needs) == 1 for needs in listed):
+        return (quick,)
+    return (quick, tuple(("all", needs) for needs in listed))
+
+
+def _rarity(clause: Clause) -> int:
+    return min(0 if place == "all" else len(text) for place, text in clause)
 
 
 def of_globs(globs: list[str]) -> Needs:

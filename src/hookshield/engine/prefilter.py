@@ -1,7 +1,7 @@
 """Which shields a file could possibly trip, told from its text without parsing it.
 
 A shield's needs are clauses that must all hold. A clause lists (place, text) pairs, and holds when
-any text is in its place. All text is case-folded.
+any text is in its place. All text is case-folded. The place `all` holds further needs instead.
 """
 
 from __future__ import annotations
@@ -33,6 +33,10 @@ def satisfied(needs: Needs, file: FileChange) -> bool:
         for place, text in clause:
             if place in _OF_SOURCE:
                 searched = getattr(file.latest, _OF_SOURCE[place])
+            elif place == "all":
+                if satisfied(text, file):
+                    break
+                continue
             elif place in _OF_CHANGE:
                 searched = getattr(file, _OF_CHANGE[place])
             else:
