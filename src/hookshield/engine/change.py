@@ -77,6 +77,10 @@ class FileChange:
         return "\n".join(lines).casefold()
 
     @cached_property
+    def paths_folded(self) -> str:
+        return f"/{self.path}\n/{self.old.path if self.old else ''}".casefold()
+
+    @cached_property
     def new_path_folded(self) -> str:
         return "" if self.old and self.old.path == self.path else f"/{self.path.casefold()}"
 

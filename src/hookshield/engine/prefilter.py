@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 # The attribute of the file, or of its latest version, that each place searches.
 _OF_SOURCE = {"word": "words", "part": "vocabulary", "file": "folded"}
 _OF_CHANGE = {
+    "path": "paths_folded",
     "new path": "new_path_folded",
     "added": "added_folded",
     "removed": "removed_folded",
@@ -29,23 +30,27 @@ _OF_CHANGE = {
 
 
 def satisfied(needs: Needs, file: FileChange) -> bool:
+    searched: Any = None
+    last_place = ""
     for clause in needs:
         for place, text in clause:
-            if place in _OF_SOURCE:
-                searched = getattr(file.latest, _OF_SOURCE[place])
-            elif place == "all":
+            if place == "all":
                 if satisfied(text, file):
                     break
                 continue
-            elif place in _OF_CHANGE:
-                searched = getattr(file, _OF_CHANGE[place])
-            else:
-                searched = f"/{file.path}\n/{file.old.path if file.old else ''}".casefold()
+            if place != last_place:
+                last_place, searched = place, _searched(place, file)
             if searched and text in searched:
                 break
         else:
             return False
     return True
+
+
+def _searched(place: str, file: FileChange) -> Any:
+    if place in _OF_SOURCE:
+        return getattr(file.latest, _OF_SOURCE[place])
+    return getattr(file, _OF_CHANGE[place])
 
 
 def make_table(shields: Iterable[tuple[int, Needs]]) -> Table:
