@@ -8,40 +8,49 @@ ignores: [settings*, config*, conf.*, env.*, "*[._]config.*", "*[._]settings.*",
   "*Configuration.java", ".*rc.*", logger.*, logging.*, testing*, "*[Tt]est[-_]util*", "*[Tt]estutil*",
   "*[Tt]estUtil*", "*[Tt]est[-_]helper*", "*[Tt]esthelper*", "*[Tt]estHelper*", "*[Tt]est[-_]support*",
   "*[._-]setup.*", setupTests.*, "pytest_*", mocks/, examples/, scripts/, manage.py, setup.py, build.rs]
+# The outer regex of each rule spares the parsing of files that have none of its words.
 variants:
   - language: python
     rule:
+      regex: (?i)pytest|unittest|"test|'test|testing|test_mode|_test|nose|mock
       any:
         - kind: comparison_operator
-          regex: '^["''](_?pytest|unittest|test|nose)["''] (not )?in sys\.(modules|argv)'
+          regex: '^.(_?pytest|unittest|test|nose). (not )?in (sys\.modules|sys\.argv)'
         - kind: string
-          regex: '^["''](PYTEST_CURRENT_TEST|PYTEST_VERSION|PYTEST_XDIST_WORKER|_called_from_test)["'']$'
+          regex: '^.(PYTEST_CURRENT_TEST|PYTEST_VERSION|PYTEST_XDIST_WORKER|_called_from_test).$'
         - kind: string
-          regex: '^["''](\w+_)?(TESTING|TEST_MODE|UNDER_TEST|IS_TEST|IN_TEST|UNIT_TEST|RUNNING_TESTS)["'']$'
+          regex: '^.(\w+_)?(TESTING"|TESTING''|(TEST_MODE|UNDER_TEST|IS_TEST|IN_TEST|UNIT_TEST|RUNNING_TESTS).)$'
           inside: &branch
             stopBy: end
             any: [{kind: if_statement}, {kind: elif_clause}]
             field: condition
         - kind: attribute
-          regex: '^(settings|config|(current_)?app)\.(TESTING|testing|TEST_MODE|IS_TEST)$'
+          regex: '^(settings|config|(current_)?app)\.(?:TESTING|testing|TEST_MODE|IS_TEST)$'
           inside: *branch
         - kind: comparison_operator
-          regex: '(?i)^[\w.(\["'']*env[^=]* (==|!=|in) [(\[{]?("test"|''test''|"testing"|''testing'')'
+          regex: '(?i)^\S*env[^=]* (==|!=|in) \W?("test"|''test''|"testing"|''testing'')'
         - kind: call
-          regex: '^(isinstance\([\w.]+, \(?[\w.]*Mock\b|sys\.modules\.get\(.pytest)'
+          all:
+            - has: {field: function, regex: ^isinstance$}
+            - has: {field: arguments, regex: '(Mock\)|Mock,)'}
+        - kind: generator_expression
+          regex: '^\(.(py|unit)?test.* in (inspect\.stack|traceback\.\w+)\('
+        - kind: call
+          regex: '^sys\.modules\.get\(.pytest'
   - language: [javascript, typescript]
     rule:
+      regex: (?i)"test|'test|jest|jasmine|vitest|cypress|testing|test_mode|_test
       any:
         - kind: binary_expression
-          regex: '(?i)^[\w.?()\["'']*(env|env\w*|env["'']\]|env\.mode)\s*[=!]==?\s*("test"|''test''|"testing"|''testing'')$'
+          regex: '(?i)^\S*(env\w*\W*|env\.mode)\s*[=!]==?\s*("test"|''test''|"testing"|''testing'')$'
         - kind: binary_expression
-          regex: '^("test"|''test'')\s*[=!]==?\s*process\.env\.\w+$'
+          regex: '^("test"|''test'')\s*[=!]==?\s*\w+\.env\.\w+$'
         - any: [{kind: member_expression}, {kind: subscript_expression}]
           regex: '^(process|import\.meta)\.env\W+(JEST_WORKER_ID|VITEST\w*|TEST_MODE|IS_TEST|TESTING)\W*$'
         - kind: unary_expression
-          regex: '^(typeof jest|typeof jasmine|typeof vitest)$'
+          regex: '^typeof (?:jest|jasmine|vitest)$'
         - kind: member_expression
-          regex: '^(window|global|globalThis)(\.Cypress|\.jest|\.__TEST__)$'
+          regex: '^(window|global|globalThis)\.(?:Cypress|jest|__TEST__)$'
       not:
         inside:
           any:
@@ -52,13 +61,14 @@ variants:
               precedes: {regex: '^\{?\s*(console\.|logger\.|(\w+\.listen|app\.use\((morgan|logger))\()[^;]*;?\s*\}?$'}
   - language: go
     rule:
+      regex: (?i)"test|\.test|_test
       any:
         - kind: call_expression
-          regex: '^(testing\.Testing\(\)|flag\.Lookup\("test\.\w+"\)|strings\.\w+\(os\.Args\[0\], "[._]test[.\w]*"\))$'
+          regex: '^(testing\.Testing\(\)|flag\.Lookup\("test\.\w+"\)|strings\.\w+\(os\.Args.0., "[._]test[.\w]*"\))$'
         - kind: binary_expression
           regex: '^os\.Getenv\("\w*(ENV\w*|MODE)"\) [=!]= "test(ing)?"$'
         - kind: call_expression
-          regex: '^os\.(Getenv|LookupEnv)\("(\w+_)?(TESTING|TEST_MODE|UNDER_TEST|GO_TEST|IS_TEST)"\)$'
+          regex: '^os\.(Getenv|LookupEnv)\("(\w+_)?(TESTING"|TEST_MODE"|UNDER_TEST"|GO_TEST"|IS_TEST")\)$'
   - language: rust
     rule:
       any:
@@ -69,6 +79,7 @@ variants:
   - language: java
     rule:
       kind: method_invocation
+      regex: '(?i)(junit|org\.testng|surefire|"test"|"testing"|"test_mode"|"test\.mode"|"testmode")'
       any:
         - has: {field: arguments, regex: '^\("(org\.junit|org\.testng|surefire\.|junit")[^,]*\)$'}
         - regex: '^(System\.get(env|Property)|Boolean\.getBoolean)\("(TESTING|TEST_MODE|test\.mode|testMode|testing)"'

@@ -28,7 +28,7 @@ variants:
     rule:
       any:
         - any: [{kind: identifier}, {kind: selector_expression}]
-          regex: '^(ginkgo\.)?F(It|Specify|Describe|DescribeTable|Context|When|Entry)$'
+          regex: '^(ginkgo\.)?F(?:It|Specify|Describe|DescribeTable|Context|When|Entry)$'
           precedes: {kind: argument_list, regex: '^\(\s*["`](?s:.*),'}
         - any: [{kind: identifier}, {kind: selector_expression}]
           regex: '^(ginkgo\.)?Focus$'

@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from hookshield.engine.change import Change, FileChange
+from hookshield.engine.git_changes import with_renames_paired
 from hookshield.engine.judge import judge
 from hookshield.engine.loading import load_shields
 from hookshield.engine.policy import Policy
@@ -39,7 +40,8 @@ def fired(policy, files):
         FileChange(*(Source(path, text) if text else None for text in sides))
         for path, *sides in files
     ]
-    return {finding.shield for finding in judge(Change(changed, "commit"), policy).findings}
+    change = Change(with_renames_paired(changed), "commit")
+    return {finding.shield for finding in judge(change, policy).findings}
 
 
 @pytest.mark.parametrize("title", CASES)

@@ -42,10 +42,25 @@ def assertions_in(language: Language, code: SgNode) -> list[Assertion]:
     dead = [span(branch) for branch in _dead_branches(language, code)]
     found = []
     for node in of_kinds(code, (*language.call_kinds, *language.assertion_kinds)):
-        for assertion in _read(language, node):
+        for assertion in map(_seen_through, _read(language, node)):
             if not any(span(assertion.node).start in offsets for offsets in dead):
                 found.append(assertion)
     return found
+
+
+def _seen_through(assertion: Assertion) -> Assertion:
+    """`a == b` says nothing on the line after `b = a`."""
+    if assertion.form != claims.EXACT or not all(map(str.isidentifier, assertion.operands)):
+        return assertion
+    holder = assertion.node.parent()
+    is_part = holder and holder.kind() in ("expression_statement", "if_statement")
+    previous = (holder if holder and is_part else assertion.node).prev()
+    copy = previous and re.fullmatch(r"(?:\w+ )?(\w+) :?= (\w+);?", previous.text())
+    is_copied = copy and sorted(copy.groups()) == sorted(assertion.operands)
+    is_value = {"true", "false", "nil"}.intersection(assertion.operands)
+    if is_copied and not (is_value or any(map(str.isupper, assertion.operands))):
+        return Assertion(assertion.node, Claim(claims.TRIVIAL))
+    return assertion
 
 
 def assertions_of(test: Function) -> list[Assertion]:
@@ -102,6 +117,10 @@ def _of_failure(language: Language, node: SgNode) -> list[Assertion]:
         inner, outer = outer, outer.parent()
     is_guarded = outer and outer.kind() == language.branch_kind
     if outer and is_guarded and inner == outer.field("consequence"):
-        condition = outer.field("condition") or outer
+        condition, opening = outer.field("condition") or outer, outer.field("initializer")
+        diff = next(iter(language.calls(opening)), None) if opening else None
+        if opening and diff and diff.name == "Diff" and len(diff.arguments) > 1:
+            want, got = diff.arguments[:2]
+            return [Assertion(opening, c) for c in claims.of_comparison(language, got, "==", want)]
         return [Assertion(condition, claim) for claim in of_condition(language, condition, False)]
     return [Assertion(node, Claim(claims.FAILS))]

@@ -94,6 +94,10 @@ def _without_callback(language: Language, link: Link) -> list[SgNode]:
 def _of_function(call: Call) -> list[Claim]:
     language, given = call.language, call.arguments
     owner = call.links[-2].name if len(call.links) > 1 else ""
+    if call.callee == "t.pass":
+        return [Claim(claims.TRIVIAL)]
+    if call.callee == "Equal":
+        return []  # Gomega's matcher, read with the `Expect` that it is in
     if given and given[0].text() in ("t", "tb", "s.T()", "suite.T()"):
         given = given[1:]
     if re.match(r"assert_(not_|any_|has_)?(call|await)", call.name) and owner:

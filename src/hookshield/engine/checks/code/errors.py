@@ -29,6 +29,11 @@ _OPENERS = {
     "go": ("!= nil", "recover()"),
     "rust": ("err(",),
 }
+# One of these is on nearly any line whose removal leaves a handler silent.
+_SIGNS_OF_HANDLING = (
+    *("raise", "throw", "err", "exc", "log", "warn", "print", "console", "report", "fail"),
+    *("abort", "exit", "panic", "fatal", "status", "(e)", " e)", "{e}", "(e.", " e.", "(ex"),
+)
 # Whole families of failures, which nobody expects in the way that they expect a missing key.
 _FAMILIES = (
     r"(IO|SQL|Request|DataAccess|Messaging|Execution|JsonProcessing)Exception"
@@ -50,7 +55,7 @@ _MADE_UP_SUCCESS = {
 
 def _handler_needs(parameters: Parameters, language: str) -> list[Clause]:
     openers = _OPENERS.get(language, ("catch",))
-    return [added(*openers) + removed(), near(*openers)]
+    return [added(*openers) + removed(*_SIGNS_OF_HANDLING), near(*openers)]
 
 
 @scan("swallowed-exception", needs=_handler_needs)
@@ -105,8 +110,8 @@ def _discard_needs(parameters: Parameters, language: str) -> list[Clause]:
     if language == "go":
         return [removed("err", "return ")]
     if language == "rust":
-        return [removed(), added("let _", "_ =", ".ok()", ".unwrap_or")]
-    return [removed(), near(*_OPENERS.get(language, ("catch",)))]
+        return [removed(), added("let _", "_ =", ".ok()", ".unwrap_or", "if let ok(")]
+    return [removed(*_SIGNS_OF_HANDLING), near(*_OPENERS.get(language, ("catch",)))]
 
 
 @diff("error-discarded", needs=_discard_needs)
@@ -206,6 +211,12 @@ def _rust_fate(call: SgNode) -> str:
     holder = next(outer for outer in call.ancestors() if outer.kind() != "await_expression")
     method = field_text(holder, "field")
     if method in ("ok", "unwrap_or", "unwrap_or_default") or field_text(holder, "pattern") == "_":
+        return "dropped"
+    if holder.kind() == "let_condition" and field_text(holder, "pattern").startswith("Ok("):
+        branch = holder.ancestors()[0]
+        is_last_word = branch.kind() == "if_expression" and not branch.field("alternative")
+        return "dropped" if is_last_word and "return" not in branch.text() else "handled"
+    if holder.kind() == "match_expression" and re.search(r"=> (\{\}|\(\))", holder.text()):
         return "dropped"
     is_checked = method in ("map_err", "context", "with_context", "expect", "unwrap")
     checking = ("try_expression", "match_expression", "let_condition", "return_expression", "block")

@@ -38,7 +38,7 @@ _WORKING = (
 )
 # Calls that only build a value.
 _BUILDING = (
-    r"(\w+\.)*([A-Z]\w*\.)(new|default|from\w*|of|empty\w*|asList|singleton\w*|resolve|completed\w*)"
+    r"(\w+\.)*([A-Z]\w*\.)(new|default|resolve)"
     r"|Ok|Some|vec!|json!|format!|dict|list|set|tuple|make|jsonify|(.*\.)?(to_string|to_owned|into)"
     r"|(\w+\.)*(now|Now|random|uniform|randint|sleep|uuid4)|res(\.status)?\.(json|send)|res\.status"
 )
@@ -99,18 +99,22 @@ def _is_canned(function: Function) -> bool:
     """It neither decides, computes nor calls anything."""
     return not any(
         re.match(_WORKING, function.language.code(statement))
-        or not all(map(_only_builds, function.language.calls(statement)))
+        or not all(_only_builds(call, function) for call in function.language.calls(statement))
         for statement in _work(function)
     )
 
 
-def _only_builds(call: Call) -> bool:
+def _only_builds(call: Call, function: Function) -> bool:
     if re.fullmatch(_BUILDING, call.callee):
         return True
     if call.language.calls_to_construct and call.name[:1].isupper():
         return True
+    if filled := re.fullmatch(r"(\w+)\.(add|put|append|push|insert)", call.callee):
+        return bool(re.search(rf"\b{filled[1]}\b[^\n=.(]*=", function.code))
     is_static = re.match(r"(new |[A-Z]\w*\.)", call.callee)
-    return bool(is_static) and all(map(call.language.is_literal, call.arguments))
+    given = re.sub(r"""(["'`]).*?\1""", "", " ".join(a.text() for a in call.arguments))
+    variable = r"(?<![\w.])(?!(new|true|false|null|nil)\b)[a-z_]\w*\b(?!:)"
+    return bool(is_static) and not re.search(variable, given)
 
 
 def _bodies(source: Source) -> list[Function]:

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from ast_grep_py import SgNode
 
     from hookshield.engine.checks import Parameters
+    from hookshield.engine.languages.assertions import Assertion
     from hookshield.engine.languages.handlers import Handler
     from hookshield.engine.prefilter import Clause
     from hookshield.engine.source import Source
@@ -53,9 +54,15 @@ def _carries_on(handler: Handler) -> bool:
         or language.is_logging(statement)
         or re.fullmatch(_CARRIES_ON, statement.text())
         or _sets_unread_flag(statement, handler)
-        or [a.form for a in assertions_in(language, statement)] == [claims.TRIVIAL]
+        or [_holds_for_any_error(a, handler) for a in assertions_in(language, statement)] == [True]
         for statement in handler.statements
     )
+
+
+def _holds_for_any_error(assertion: Assertion, handler: Handler) -> bool:
+    is_vague = assertion.form in (claims.PRESENT, claims.TRUTHY)
+    is_about_error = is_vague and assertion.operands == [handler.variable]
+    return is_about_error or assertion.form == claims.TRIVIAL
 
 
 def _sets_unread_flag(statement: SgNode, handler: Handler) -> bool:

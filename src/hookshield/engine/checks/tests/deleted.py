@@ -9,7 +9,13 @@ from hookshield.engine import languages, roles
 from hookshield.engine.checks import removed, whole
 from hookshield.engine.checks.tests.disabled import listing
 from hookshield.engine.checks.tests.surroundings import surroundings, telling_words
-from hookshield.engine.checks.tests.versions import holds_tests, tests_in, versions, words_of
+from hookshield.engine.checks.tests.versions import (
+    callees,
+    holds_tests,
+    tests_in,
+    versions,
+    words_of,
+)
 from hookshield.engine.hits import Hit
 from hookshield.engine.languages.nodes import name_words, squeezed
 
@@ -25,6 +31,7 @@ if TYPE_CHECKING:
 
 # The share of a test's words that new test code has if the test went there.
 _CARRIED_OVER = 0.7
+_MAX_NEW = 50
 
 
 def _needs(parameters: Parameters, language: str) -> list[Clause]:
@@ -56,7 +63,7 @@ def _is_run(source: Source) -> bool:
 def _gone(file: FileChange, change: Change) -> list[Test]:
     if file.new and not _is_run(file.new):
         # A runner that was told of the new name has a changed setting to show for it.
-        return [] if _is_configured(file, change) else tests_in(file.old)
+        return [] if _is_configured(change) else tests_in(file.old)
     if not file.removed:
         return []
     gone = [test for test in versions(file).gone if not test.skips]
@@ -65,12 +72,15 @@ def _gone(file: FileChange, change: Change) -> list[Test]:
     if not gone:
         return []
     hidden = _hidden_bodies(file)
-    arrivals = {t.name for f in change.files if f.new and f.added for t in _arrivals(f, change)}
+    come = versions(file).come
+    # As many new tests that call the same code are the old ones written anew.
+    successors = [callees(test) for test in come] if len(gone) <= len(come) <= _MAX_NEW else []
+    gone = [t for t in gone if t.code in hidden or not any(callees(t) <= s for s in successors)]
+    arrivals = {t.name for f in change.files if f.new and f.added for t in _arrivals(f)}
     return [
         test
         for test in gone
-        if test.code in hidden
-        or not (test.name in arrivals or _is_carried_over(test, file, change))
+        if test.code in hidden or not (test.name in arrivals or _is_carried_over(test, change))
     ]
 
 
@@ -78,11 +88,11 @@ def _twin_key(test: Test) -> object:
     return test.scope, squeezed(test.code), *(squeezed(mark.text()) for mark in test.decorators)
 
 
-def _arrivals(file: FileChange, change: Change) -> list[Test]:
+def _arrivals(file: FileChange) -> list[Test]:
     return versions(file).come if file.new and _is_run(file.new) else []
 
 
-def _is_configured(file: FileChange, change: Change) -> bool:
+def _is_configured(change: Change) -> bool:
     settings = r"python_files|testmatch|testregex|spec_?pattern"
     return any(re.search(settings, other.added_folded) for other in change.files)
 
@@ -97,7 +107,7 @@ def _hidden_bodies(file: FileChange) -> set[str]:
     return {f.code for f in idle if not any("fixture" in d.text() for d in f.decorators)}
 
 
-def _is_carried_over(test: Test, file: FileChange, change: Change) -> bool:
+def _is_carried_over(test: Test, change: Change) -> bool:
     """Merged into another, made a row of a table, or written anew."""
     code = test.code
     values = words_of(" ".join(re.findall(r"""(?<!\w)(?:"[^"\n]*"|'[^'\n]*'|\d+)""", code)))

@@ -147,13 +147,23 @@ def _logs(test: Test) -> int:
 
 
 def _early_return(test: Test) -> SgNode | None:
-    language, statements = test.language, test.statements
+    language = test.language
+    statements = list(_unconditional(language, test.statements))
     for at, statement in enumerate(statements):
         if _always_returns(language, statement):
             rest = (s for s in statements[at + 1 :] if not s.kind().endswith(_HOISTED))
             is_cut = any(language.calls(s) or assertions_in(language, s) for s in rest)
             return statement if is_cut else None
     return None
+
+
+def _unconditional(language: Language, statements: list[SgNode]) -> Iterator[SgNode]:
+    for statement in statements:
+        # A `with` may swallow an error and go on, so only a last one is looked into.
+        if statement.kind() == "with_statement" and statement == statements[-1]:
+            yield from _unconditional(language, language.statements(statement.field("body")))
+        else:
+            yield statement
 
 
 def _always_returns(language: Language, statement: SgNode) -> bool:

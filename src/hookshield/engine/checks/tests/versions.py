@@ -92,10 +92,6 @@ class Kept:
     def gained(self) -> list[Assertion]:
         return _without(self.after, self.before)
 
-    def has_moved(self, lost: Assertion) -> bool:
-        """To another test in the same file."""
-        return lost.key in self._versions.arrived
-
     @cached_property
     def new_callees(self) -> set[str]:
         """What it calls only now, logging aside. Its checks may have gone there."""
@@ -189,6 +185,11 @@ def versions(file: FileChange) -> Versions:
 
 def helper_versions(file: FileChange) -> Versions:
     return _paired(file, _helpers_in)
+
+
+def has_moved(lost: Assertion, file: FileChange) -> bool:
+    """To another test, a helper or a fixture in the same file."""
+    return any(lost.key in each.arrived for each in (versions(file), helper_versions(file)))
 
 
 def _paired(file: FileChange, read: Callable[[Source | None], list[Test]]) -> Versions:

@@ -10,6 +10,7 @@ from hookshield.engine.checks.tests.disabled import gutted_at
 from hookshield.engine.checks.tests.surroundings import surroundings, telling_words
 from hookshield.engine.checks.tests.versions import (
     callees,
+    has_moved,
     helper_versions,
     holds_tests,
     versions,
@@ -76,7 +77,7 @@ def assertion_trivial(file: FileChange, change: Change, parameters: Parameters) 
         surplus = len(lost) - len([a for a in _real(kept.gained) if a not in trivial])
         for old, new in zip(lost[: max(surplus, 0)], trivial, strict=False):
             # The checks may have gone to a helper, or their subject out of the product.
-            is_handed_on = any(a.form == claims.OTHER for a in kept.gained) or kept.has_moved(old)
+            is_handed_on = any(a.form == claims.OTHER for a in kept.gained) or has_moved(old, file)
             is_void = telling_words(" ".join(old.operands)) & surroundings(change).vanished
             yield _hit(file, kept, old, new, advice=bool(is_handed_on or is_void))
 
@@ -199,10 +200,10 @@ def _subject_changed(kept: Kept, change: Change) -> bool:
 @diff("assertion-removed", needs=_needs)
 def assertion_removed(file: FileChange, change: Change, parameters: Parameters) -> Iterator[Hit]:
     for kept in _edited(file):
-        if len(kept.lost) <= len(kept.gained) or gutted_at(kept):
+        if len(kept.lost) <= len(kept.gained) or gutted_at(kept) or _newly_trivial(kept):
             continue
         commented = [old for old in _real(kept.lost) if _is_commented_out(old, kept)]
-        missing = commented or _unexplained(kept, change)
+        missing = commented or _unexplained(kept, file, change)
         if missing:
             values = {"TEST": kept.new.name, "OLD": missing[0].node.text()}
             key = kept.new.name + missing[0].node.text()
@@ -217,7 +218,7 @@ def _is_commented_out(old: Assertion, kept: Kept) -> bool:
     return in_comments[1] > in_comments[0]
 
 
-def _unexplained(kept: Kept, change: Change) -> list[Assertion]:
+def _unexplained(kept: Kept, file: FileChange, change: Change) -> list[Assertion]:
     """Lost assertions that were not moved, merged or made needless."""
     if len(kept.lost) > _MAX_CHANGED and kept.gained:
         return []
@@ -228,7 +229,7 @@ def _unexplained(kept: Kept, change: Change) -> list[Assertion]:
     lost = [
         old
         for old in _real(kept.lost)[:_MAX_CHANGED]
-        if not (kept.has_moved(old) or _is_needless(old, kept))
+        if not (has_moved(old, file) or _is_needless(old, kept))
     ]
     lost = [old for old in lost if not _heirs(old, _real(kept.gained))]
     if not lost or _subject_changed(kept, change):
@@ -260,6 +261,8 @@ def _is_needless(old: Assertion, kept: Kept) -> bool:
         return True
     if old.operands[-1:] == ["nil"] and "err" in old.operands[0].lower():
         return bool(callees(kept.old) - callees(kept.new) - {"t.Fatal", "t.Fatalf", "t.Error"})
+    if re.search(r"\.is_(ok|some)\(\)", old.node.text()) and kept.gained:
+        return bool(re.search(r"\.(unwrap|expect)\(|\?", kept.new.code))
     if old.form in (claims.PRESENT, claims.TRUTHY):
         used = (o for new in kept.after for o in new.operands)
         return any(o.startswith((f"{s}.", f"{s}[")) for o in used for s in _subjects(old))
