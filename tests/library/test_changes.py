@@ -8,6 +8,8 @@ import re
 from pathlib import Path
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from hookshield.engine.change import Change, FileChange
 from hookshield.engine.git_changes import with_renames_paired
@@ -50,3 +52,21 @@ def test_a_change_trips_its_shield_and_no_other(policy, title):
     found = fired(policy, versions(CASES[title]))
     assert found <= expected
     assert bool(found) == bool(expected)
+
+
+@pytest.mark.parametrize("title", [title for title in CASES if not title.startswith("quiet")])
+def test_an_old_mistake_is_not_found_again_when_its_file_is_edited(policy, title):
+    after = [(path, new) for path, _, new in versions(CASES[title]) if new]
+    moved_down = [(path, new, f"\n\n{new}".replace("\n", "\r\n")) for path, new in after]
+    assert not fired(policy, moved_down)
+
+
+@settings(max_examples=150, derandomize=True, deadline=None)
+@given(title=st.sampled_from(sorted(CASES)), start=st.floats(0, 1), length=st.integers(1, 30))
+def test_half_written_code_is_judged_without_a_crash(policy, title, start, length):
+    def cut(text):
+        at = int(start * len(text))
+        return text[:at] + text[at + length :]
+
+    files = [(path, old, cut(new)) for path, old, new in versions(CASES[title]) if old or cut(new)]
+    assert fired(policy, files) <= set(policy.ids)

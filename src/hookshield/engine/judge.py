@@ -152,7 +152,8 @@ def _judge_whole(change: Change, policy: Policy) -> list[Finding]:
 
 
 def _meets_needs(shield: Shield, file: FileChange) -> bool:
-    detector = shield.detector(file.latest.language)
+    detectors = (shield.detector(side.language) for side in (file.new, file.old) if side)
+    detector = next(filter(None, detectors), None)
     return detector is not None and prefilter.satisfied(detector["needs"], file)
 
 

@@ -48,10 +48,7 @@ def test_deleted(change: Change, parameters: Parameters) -> Iterator[Hit]:
         ]
         if missing:
             names = [test.name for test in missing]
-            hit = Hit.at_node(file.old, missing[0].title, values={"TESTS": listing(names)})
-            if file.new and file.new.path != file.old.path:
-                hit.source, hit.place = file.new, (1, 1, 1, 1)
-            yield hit
+            yield Hit.at_node(file.old, missing[0].title, values={"TESTS": listing(names)})
 
 
 def _is_run(source: Source) -> bool:
