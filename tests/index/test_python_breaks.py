@@ -260,6 +260,38 @@ CASES = {
                 return sdk.old(file)  # BREAKS
         """,
     ),
+    "a guard for a missing module only": (
+        OLD,
+        GONE,
+        "try:\n    from sdk import old  # BREAKS\nexcept ModuleNotFoundError:\n    pass",
+    ),
+    "named in a mock": (
+        OLD,
+        GONE,
+        """
+        import sdk
+        from unittest import mock
+        mock.patch("sdk.old")  # BREAKS
+        mock.patch.object(sdk, "old")  # BREAKS
+        mock.patch("sdk.old", create=True)
+        mock.patch("sdk.kept")
+        """,
+    ),
+    "wrapped by the consumer": (OLD, GONE, "import sdk\nreal = sdk.old  # BREAKS\nsdk.old = 1"),
+    "a telling name on an untyped object": (
+        "class App:\n    cookie_name = cookie_path = cookie_domain = name = ''",
+        "class App: ...",
+        """
+        import sdk
+        class Own:
+            cookie_path = "/"
+        def read(app):
+            app.cookie_name  # BREAKS
+            app.cookie_path, app.name
+            if hasattr(app, "cookie_domain"):
+                app.cookie_domain
+        """,
+    ),
     "put back by the consumer": (OLD, GONE, "import sdk\nsdk.old = sdk.kept\nsdk.old(1)"),
 }
 
@@ -337,6 +369,21 @@ def test_a_changed_annotation_is_listed_but_does_not_break(fleet):
     assert [(i.line, i.change, i.breaking) for i in analysis.impacts] == [
         (3, "type changed", False)
     ]
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "is_listed"),
+    [
+        ("t.Optional[t.List['int']]", "list[int] | None", False),
+        ("int", "int | str", False),
+        ("int", "Any", False),
+        ("int | str", "int", True),
+    ],
+)
+def test_only_a_narrower_parameter_is_a_changed_type(fleet, before, after, is_listed):
+    provider = {"pyproject.toml": PYPROJECT, "sdk.py": f"def f(a: {before}): ..."}
+    changes, app = {"sdk.py": f"def f(a: {after}): ..."}, {"a.py": "import sdk\nsdk.f(1)"}
+    assert bool(fleet.analyse(provider, changes, app=app).impacts) == is_listed
 
 
 def test_a_break_reaches_through_another_repository(fleet):

@@ -37,6 +37,7 @@ def impacts(change, lines):
         (KEYWORD, [1], "quote(off=other(off=1))\n", "quote(discount=other(off=1))\n"),
         (MOVED, [1], "from sdk.old import quote\n", "from sdk.new import quote\n"),
         (MOVED, [1], "from sdk.old import a, quote\n", "from sdk.old import a\nfrom sdk.new import quote\n"),
+        (NAME, [1], "patch('sdk.quote', say('quote'))\n", "patch('sdk.price', say('quote'))\n"),
         (MODULE, [1], "from sdk.old import a, b\n", "from sdk.new import a, b\n"),
         (MODULE, [1, 2], "import sdk.old\nsdk.old.a()\n", "import sdk.new\nsdk.new.a()\n"),
     ],

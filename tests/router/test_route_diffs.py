@@ -51,6 +51,7 @@ def test_tiers(fleet, files, tier, reason):
         ("tests/test_login.py", []),
         (".env.example", []),
         ("billing/progress.py", []),
+        ("billing/gateway.py", ["payments"]),
         ("app/billing/progress.py", ["payments"]),
         ("api/v1/openapi.yaml", ["contracts"]),
     ],
@@ -64,6 +65,13 @@ def test_a_team_adds_risks_and_cannot_remove_one():
     rules = Rules({"risks": risks})
     assert [each.name for each in rules.surfaces_at("dosing/limits.md", "app")] == ["clinical"]
     assert [each.name for each in rules.surfaces_at("main.tf", "app")] == ["infrastructure"]
+
+
+def test_a_shared_type_that_changes_is_high_risk(fleet):
+    fleet.sdk.publish(edited("(items, d", "(items: list[int], d"))
+    fleet.sdk.write(edited("(items, d", "(items: list[Decimal], d"))
+    answer = route(fleet.sdk)
+    assert (answer["tier"], [each["line"] for each in answer["impacts"]]) == ("full", [5])
 
 
 def test_dropping_a_permission_check_needs_a_person(fleet):

@@ -108,7 +108,11 @@ def _weigh_impacts(impacts: Sequence[Impact], evidence: Evidence) -> None:
     if breaks and not any(each.certain for each in breaks):
         reason = "These uses were matched by name, and could not be resolved."
         evidence.doubt("uncertain", 0.75, reason, "Do the listed lines use what this changes?")
-    if spared := [each for each in impacts if not each.breaking]:
+    if retyped := [each for each in impacts if not each.breaking and each.change == "type changed"]:
+        symbols = listed(each.symbol for each in retyped)
+        reason = f"A shared type changes in {symbols}, which may break {_lines_in(retyped)}."
+        evidence.note(reason, cross=True, high=True)
+    if spared := [each for each in impacts if not each.breaking and each.change != "type changed"]:
         symbols = listed(each.symbol for each in spared)
         reason = f"The change to {symbols} reaches {_lines_in(spared)}, and breaks none."
         evidence.note(reason, cross=True)

@@ -21,6 +21,7 @@ from hookshield.router.index.symbols import is_test
 from hookshield.router.index.values import module_name
 
 _MOST_INDIRECTIONS = 8
+_TELLING_LENGTH = 10
 
 
 def analyse(store: Store, others: list[Snapshot], old: Snapshot, new: Snapshot) -> Analysis:
@@ -39,7 +40,8 @@ def analyse(store: Store, others: list[Snapshot], old: Snapshot, new: Snapshot) 
         *_spelt_impacts(versions, schemas, [new, *others]),
         *_spelt_impacts(versions, shallow, users),
     ]
-    impacts = _one_per_line([*resolved, *spelt])
+    guessed = _guessed_impacts(store, versions, comparison, users[1:])
+    impacts = _one_per_line([*resolved, *spelt, *guessed])
     contracts += [contract for contract, _ in schemas + shallow]
     contracts += map(
         comparison.hinted.__getitem__, {i.symbol for i in impacts} & {*comparison.hinted}
@@ -63,6 +65,30 @@ def _resolved_impacts(
         for chain, sites in module.snapshot.uses(module.path, keys.__contains__):
             for impact, origin in judge.impacts(chain, sites):
                 yield _with_pin(versions, module.snapshot, impact, origin.module.path)
+
+
+def _guessed_impacts(
+    store: Store, versions: Versions, comparison: Comparison, users: list[Snapshot]
+) -> Iterator[Impact]:
+    """An untyped `app.cookie_name`, in a file that imports the provider, if nobody else has one."""
+    lost = {name: each for name, each in comparison.lost_members.items() if _is_telling(name)}
+    for module in modules_holding(store, lost, Role.USES, users):
+        for chain, sites in module.snapshot.uses(module.path, lost.__contains__):
+            holder = lost.get(chain[-1])
+            if holder is None or holder.module.language != module.language:
+                continue
+            imported = import_key(module_name(holder.module))
+            imports_it = any(module.snapshot.uses(module.path, imported.__eq__))
+            still_defined = (versions.new, *users)
+            if imports_it and not modules_holding(store, chain[-1:], Role.DEFINES, still_defined):
+                for impact in Judge(versions, module).guesses(chain, sites, holder):
+                    yield _with_pin(versions, module.snapshot, impact, holder.module.path)
+
+
+def _is_telling(name: str) -> bool:
+    """Too unusual a name for some other library's object to be likely to have it too."""
+    words = name.strip("_").split("_")
+    return name.islower() and name[0] != "_" and len(words) > 1 and len(name) >= _TELLING_LENGTH
 
 
 def _spelt_impacts(

@@ -32,7 +32,7 @@ class Comparison:
         self.hinted: dict[str, Contract] = {}  # a contract only if something is seen to use it
         self.names: set[str] = set()
         self.callables: set[str] = set()
-        self.lost_members: dict[str, list[Value]] = {}
+        self.lost_members: dict[str, Value] = {}  # a public class that had it
         self._versions = versions
         self._before, self._after = versions.before, versions.after
         self._compared: set[object] = set()
@@ -112,8 +112,8 @@ class Comparison:
         value = was.values[0]
         if self._versions.loss([holder], was, now) not in ("certain", "likely"):
             return
-        if holder.kind in _HOLDERS:
-            self.lost_members.setdefault(name, []).append(holder)
+        if holder.kind == "class" and is_public(self._before, holder):
+            self.lost_members.setdefault(name, holder)
         written = holder.definition.members.get(name)
         if written and written[0].kind == "alias" and not _offers_import(holder, name):
             return

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from functools import cached_property
 from typing import Literal
@@ -13,6 +14,8 @@ from hookshield.router.index.world import World
 
 Loss = Literal["", "certain", "likely", "possible"]
 _NO_SUCH_NAME = "no such name"
+_ANY_TYPE = ("any", "object", "unknown")
+_MERE_SPELLING = {"union", "final", "classvar", "readonly", "array", "annotated"}
 
 
 class Versions:
@@ -99,8 +102,20 @@ class Versions:
 
 def is_retyped(old: Value, new: Value) -> bool:
     """Whether a variable or field is declared with another type."""
-    was, now = (each.definition.signature.replace("'", '"') for each in (old, new))
+    was, now = (_type_words(each.definition.signature) for each in (old, new))
     return old.kind == new.kind == "value" and bool(was and now) and was != now
+
+
+def narrows(was: str, now: str) -> bool:
+    """Whether a parameter's new annotation leaves out a type that its old one had."""
+    before, after = _type_words(was), _type_words(now)
+    return bool(before and after) and not before <= after and after.isdisjoint(_ANY_TYPE)
+
+
+def _type_words(annotation: str) -> set[str]:
+    """The same for `t.Optional[List["a.B"]]` and `list[B] | None`."""
+    words = {word.rpartition(".")[2].lower() for word in re.findall(r"[\w.]+", annotation)}
+    return {"none" if word == "optional" else word for word in words} - _MERE_SPELLING
 
 
 def _scope(definition: Definition, names: list[str]) -> Definition | None:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from hookshield.router.index import calls
 from hookshield.router.index.calls import Refusal, Signature
-from hookshield.router.index.differences import Versions, is_retyped
+from hookshield.router.index.differences import Versions, is_retyped, narrows
 from hookshield.router.index.facts import FILLED, HERE, LOCAL, SUBCLASS, WHOLE, Call, Chain, Site
 from hookshield.router.index.records import Change, Impact, Rename
 from hookshield.router.index.snapshot import Module
@@ -60,10 +60,16 @@ class Judge:
             )
             yield impact, verdict.origin
 
-    def is_unresolved(self, chain: Chain) -> bool:
-        """Whether nothing is known of the object on which a name is looked up."""
+    def guesses(self, chain: Chain, sites: list[Site], holder: Value) -> Iterator[Impact]:
+        """Uses of a member that `holder` has lost, on an object of which nothing is known."""
         answer = self._was(chain)
-        return answer.state == "unknown" and not answer.openings
+        if answer.state != "unknown" or answer.openings:
+            return
+        place = (self._module.snapshot.name, self._module.path)
+        symbol, detail = f"{holder.qualified}.{chain[-1]}", f"`{chain[-1]}` is gone"
+        for site in sites:
+            if not site.guard and not site.tried:
+                yield Impact(*place, site.line, symbol, "removed", True, detail, certain=False)
 
     def _was(self, chain: Chain) -> Answer:
         if self._was_edited and chain[0] == HERE and len(chain) > 1:
@@ -254,11 +260,7 @@ class Judge:
         given = {each.name for each in old.by_position[: call.positional]}.union(call.keywords)
         types = {each.name: each.annotation for each in new.parameters}
         for each in old.parameters:
-            if (
-                each.name in given
-                and each.annotation
-                and types.get(each.name) not in (None, "", each.annotation)
-            ):
+            if each.name in given and narrows(each.annotation, types.get(each.name, "")):
                 detail = (
                     f"`{each.name}` was `{each.annotation:.80}`, and is `{types[each.name]:.80}`"
                 )

@@ -18,6 +18,7 @@ from libcst.metadata import (
 from hookshield.router.index.records import Impact, Rename
 
 _Node = TypeVar("_Node", bound=cst.CSTNode)
+_NAMING_CALLS = ("getattr", "patch", "object")  # The last is `patch.object`.
 
 
 def rewrite_python(content: bytes, impacts: Sequence[Impact]) -> bytes:
@@ -80,6 +81,11 @@ class _Edits(cst.CSTTransformer):
                 attributes.append(parent)
             elif isinstance(parent, cst.FunctionDef) or self._is_unbound(node):
                 self._replaced[node] = node.with_changes(value=rename.new)
+        for text in self._near(line, cst.SimpleString):
+            is_target = text.raw_value.rpartition(".")[2] == rename.old
+            if is_target and self._callee(self._parents[text]) in _NAMING_CALLS:
+                before, _, after = text.value.rpartition(rename.old)
+                self._replaced[text] = text.with_changes(value=before + rename.new + after)
         # `a.total + b.total` may be two different things.
         if len({self._code(each.value) for each in attributes}) == 1:
             self._replaced |= {each.attr: cst.Name(rename.new) for each in attributes}
@@ -128,8 +134,9 @@ class _Edits(cst.CSTTransformer):
             passed = [arg for arg in passed if self._callee(arg) in called]
         self._replaced |= {arg.keyword: cst.Name(rename.new) for arg in passed if arg.keyword}
 
-    def _callee(self, argument: cst.Arg) -> str:
-        return (get_full_name_for_node(self._parents[argument]) or "").rpartition(".")[2]
+    def _callee(self, argument: cst.CSTNode) -> str:
+        name = get_full_name_for_node(self._parents[argument]) if type(argument) is cst.Arg else ""
+        return (name or "").rpartition(".")[2]
 
     def _move(self, impact: Impact, rename: Rename) -> None:
         member = impact.symbol.removeprefix(rename.old).removeprefix(".").partition(".")[0]

@@ -29,6 +29,7 @@ _FORBIDS = re.compile(
     r"|stay (?:out|away)|(?:no one|nobody) |.*\b(?:unaffected|untouched|unchanged|not affected"
     r"|out of scope|stays? (?:the same|as)|(?:must|should) not (?:change|be touched|be changed))\b)"
 )
+_LONGEST_CLAUSE = 80  # Each name is weighed against its whole clause.
 _OPENS_A_LIMIT = {"without", "don't", "leave", "except", "excluding", "nobody"}
 
 
@@ -129,7 +130,8 @@ def _clauses(tokens: list[Token]) -> Iterator[Clause]:
         follows = joined and tokens[position - 1].lower in ("so", ":")
         ahead = tokens[position + 1 : position + 3]
         is_subject = follows and any(each.lower in grammar("modals") for each in ahead)
-        if current and (is_subject or (not token.code and (opens or (joined and starts)))):
+        is_new = is_subject or (not token.code and (opens or (joined and starts)))
+        if current and (is_new or len(current) >= _LONGEST_CLAUSE):
             yield from _trimmed(current)
             current = []
         current.append(token)

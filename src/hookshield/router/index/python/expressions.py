@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -32,6 +33,7 @@ from hookshield.router.index.python.guards import Guard, tail, text_of
 LITERAL: Chains = (("builtins",),)
 _LITERALS = (ast.JoinedStr, ast.Dict, ast.Set, ast.List, ast.Tuple)
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.GeneratorExp, ast.DictComp)
+_DOTTED = re.compile(r"\w+(\.\w+)+")
 _WRAPPERS = ("Annotated", "ClassVar", "Final", "Required", "NotRequired", "Awaitable")
 _COLLECTIONS = ("list", "set", "frozenset", "tuple", "sequence", "iterable", "iterator")
 
@@ -156,7 +158,16 @@ class ExpressionReader:
         if name == "getattr" and len(arguments) == 2 and last:
             return self.use(extend(arguments[0], last), node.lineno, "name")
         if name == "import_module" and first and len(arguments) == 1 and first[0] != ".":
-            return self.use(((first,),), node.lineno, "import")
+            return self.use(((first,),), node.lineno, "module")
+        if name == "patch" and first and _DOTTED.fullmatch(first) and not _creates(node):
+            top, *steps = first.split(".")
+            chains = self.use(((top,),), node.args[0].lineno, "module")
+            for step in steps:
+                chains = self.use(extend(chains, step), node.args[0].lineno, "name")
+        is_mock = name == "object" and tail(getattr(node.func, "value", node)) == "patch"
+        member = text_of(node.args[1]) if is_mock and len(arguments) > 1 else None
+        if member and not _creates(node):
+            self.use(extend(arguments[0], member), node.args[1].lineno, "name")
         if name == "cast" and len(arguments) == 2:
             return extend(arguments[0], INSTANCE)
         return ()
@@ -253,3 +264,7 @@ class ExpressionReader:
         if name.lower() in _COLLECTIONS:
             return extend(inner[0], MANY) or LITERAL
         return extend(generic, INSTANCE)
+
+
+def _creates(patch: ast.Call) -> bool:
+    return any(keyword.arg == "create" for keyword in patch.keywords)

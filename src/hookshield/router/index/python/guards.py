@@ -18,11 +18,11 @@ NEVER_RUNS = "it is in a branch that never runs"
 CAUGHT = "the error is caught"
 
 _CATCHES = {
-    "ImportError": "import",
-    "ModuleNotFoundError": "import",
-    "AttributeError": "name",
-    "NameError": "name",
-    "TypeError": "call",
+    "ImportError": ("module", "import"),
+    "ModuleNotFoundError": ("module",),  # `from a import gone` raises a plain ImportError.
+    "AttributeError": ("name",),
+    "NameError": ("name",),
+    "TypeError": ("call",),
 }
 _VERSION = re.compile(r"(?i)version|(^|_)(ver|major|minor)($|_)")
 # SQLA_14, PYDANTIC_V2, is_flask_3, django_gte_4, OLD_CLICK
@@ -83,10 +83,10 @@ def caught_by(errors: list[ast.expr], body: list[ast.stmt]) -> frozenset[str]:
     for imports, and for a lone statement that calls nothing.
     """
     names = {tail(each) for error in errors for each in getattr(error, "elts", [error])}
-    kinds = {_CATCHES[name] for name in names if name in _CATCHES}
+    kinds = {kind for name in names for kind in _CATCHES.get(name, ())}
     if not errors or names & {"Exception", "BaseException"}:
         if any(isinstance(statement, ast.Import | ast.ImportFrom) for statement in body):
-            kinds.add("import")
+            kinds.update(_CATCHES["ImportError"])
         elif len(body) == 1 and not any(isinstance(n, ast.Call) for n in ast.walk(body[0])):
             kinds.add("name")
     return frozenset(kinds)

@@ -81,6 +81,9 @@ class _Reader(StatementReader):
             traits=("registers modules",) if dynamic.registers_modules(self._source) else (),
         )
         uses = {chain: sites for chain, sites in self.uses.items() if self._matters(chain)}
+        # Once this file has set a name on another's object, it no longer matters who else does.
+        for chain in self.patched.keys() & uses.keys():
+            uses[chain] = [site for site in uses[chain] if site.line <= self.patched[chain]]
         imports = {
             ".".join(name.split(".")[:3])
             for name in self.imports
@@ -89,9 +92,7 @@ class _Reader(StatementReader):
         return Facts(module, uses, tuple(sorted(imports)), problem)
 
     def _matters(self, chain: Chain) -> bool:
-        """False for the standard library, and for what this file sets on another's object."""
-        if chain in self.patched:
-            return False
+        """False for the standard library."""
         if chain[0] != HERE:
             return module_key(chain[0]) not in sys.stdlib_module_names
         if chain[1] not in self.members:

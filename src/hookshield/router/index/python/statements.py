@@ -34,7 +34,7 @@ class StatementReader(ExpressionReader):
         self.lines = source.split("\n")
         self.imports: set[str] = set()
         self.stars: list[Chain] = []
-        self.patched: set[Chain] = set()
+        self.patched: dict[Chain, int] = {}  # The line at which this file first sets it.
         self.evaluates_annotations = True
         self._handlers: dict[type, Callable[[Any], None] | None] = {}
 
@@ -83,7 +83,7 @@ class StatementReader(ExpressionReader):
     def on_Import(self, node: ast.Import) -> None:
         for alias in node.names:
             self.imports.add(alias.name)
-            self.use(((alias.name,),), alias.lineno, "import")
+            self.use(((alias.name,),), alias.lineno, "module")
             top = alias.name.partition(".")[0]
             self._alias(alias.asname or top, (alias.name if alias.asname else top,), alias.lineno)
 
@@ -93,7 +93,7 @@ class StatementReader(ExpressionReader):
             self.evaluates_annotations &= all(each.name != "annotations" for each in node.names)
             return
         self.imports.add(module)
-        self.use(((module,),), node.lineno, "import")
+        self.use(((module,),), node.lineno, "module")
         for alias in node.names:
             if alias.name == "*":
                 self.stars.append((module,))
@@ -103,7 +103,7 @@ class StatementReader(ExpressionReader):
                 self._alias(alias.asname or alias.name, (module, alias.name), alias.lineno)
 
     def _alias(self, name: str, target: Chain, line: int) -> None:
-        may_fail = bool(self.guard.excuse("import", name) or self.guard.tried)
+        may_fail = bool(self.guard.excuse("module", name) or self.guard.tried)
         traits: tuple[Trait, ...] = ("optional",) if may_fail else ()
         if not any(each.refs == (target,) for each in (self.scope.members or {}).get(name, ())):
             self.define(name, Definition("alias", line, (target,), traits))
@@ -157,7 +157,8 @@ class StatementReader(ExpressionReader):
             self.define(target.id, definition)
         elif isinstance(target, ast.Attribute):
             holders = self.read(target.value)
-            self.patched.update(extend(holders, target.attr))
+            for chain in extend(holders, target.attr):
+                self.patched.setdefault(chain, 0 if INSTANCE in chain else target.lineno)
             if (members := self._members_of(holders)) is not None:
                 known = members.setdefault(target.attr, [])
                 if len(known) < 3 and all(each.refs != definition.refs for each in known):
