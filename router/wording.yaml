@@ -9,6 +9,7 @@ breaking: [rename, remove, delete, drop, move, relocate, replace, split, merge, 
            reshape, flatten, instead, rather than, no longer, stop exporting, stop accepting,
            unexport, "make ... private", required, mandatory, compulsory, obligatory, no default,
            keyword only, positional, be called, be named, new name, from now on, breaking,
+           any more, anymore, default value, should default,
            incompatible, lose, break up, respell, renumber, "take ... out", async, asynchronous, immutable, frozen]
 contract: [parameter, param, argument, arg, kwarg, keyword, prop, property, field, attribute,
            member, signature, type, return, yield, take, accept, raise, throw, option, flag,
@@ -54,6 +55,7 @@ prose: [readme, docs, doc, documentation, changelog, release note, guide, tutori
         sentence, badge, licence, license, copyright, wiki, faq, typo, spelling, grammar,
         usage example, test, test case, test coverage, test suite, test file, test fixture,
         licence header, license header, copyright year, copyright header]
+misspelling: [typo, spelling, misspelt, misspelled]
 annotation: [docstring, comment, jsdoc, doc comment, documented]
 explaining: [document, explain, describe, clarify, mention, proofread, test, cover]
 
@@ -65,7 +67,8 @@ elsewhere: [we agreed, as agreed, discussed, talked about, spoke about, as menti
             see above, the feedback, review comments, the plan, we decided,
             design review, "what ... started", the spec, the notes, your branch, attached,
             attachment, design doc, design document, the mockup, figma, the suggestions, as requested,
-            "address ... comments", "resolve ... comments", the proposal, the rfc, the screenshot]
+            "address ... comments", "resolve ... comments", the proposal, the rfc, the screenshot,
+            whatever, left off]
 # Words that say nothing of where a change is.
 vague: [clean, cleanup, tidy, improve, better, nicer, faster, fix, bug, issue, problem, error, thing,
         stuff, code, codebase, refactor, update, change, make, work, handle, sort, look, performance,
@@ -97,7 +100,8 @@ verbs: [add, adjust, allow, bump, call, change, convert, create, delete, depreca
         set, show, split, stop, store, support, swap, switch, test, turn, update, upgrade, use, write]
 determiners: [a, an, the, this, that, these, those, its, our, their, every, each, all, any, some,
               both, another, other, same, "no", my, your]
-modals: [should, must, shall, ought, needs, will, can, could, would, may, please, has]
+modals: [should, must, shall, ought, needs, will, can, could, would, may, please, has, shouldn't,
+         mustn't, cannot, can't, won't]
 prepositions: [in, of, for, to, "on", at, from, with, by, into, about, as, under, inside, within,
                down, off, above, below, over, before, after, because, across, and, or, that, which, so, when, if, is, are, was, be, it, them, here, up, out,
                we, you, i, not, than, there, what, how, why, but, also, have, only]
@@ -106,7 +110,8 @@ using: [use, uses, using, call, calls, calling, import, imports, importing, via,
 naming: [be, now, called, named, spelt, spelled]
 causing: [give, have, make, let]
 parameters: [parameter, param, argument, arg, kwarg, keyword, option, flag]
-inside: [in, inside, within, from, by]
+inside: [in, inside, within, from, by, above, below, beside, before, after]
+denying: [never, not, longer, don't, doesn't]
 kinds: [function, method, helper, class, type, field, attribute, property, prop, enum, constant,
         component, hook, interface, dataclass, model, struct, export, column, table, message]
 repositories: [repo, repos, repository, repositories]

@@ -51,7 +51,9 @@ def effect_on(mentions: Mentions, position: int, intent: Intent, home: str) -> I
     clause, symbol = mentions.clause, mentions.symbols[position][0]
     lead_in = [clause.word(position - step) for step in (1, 2, 3)]
     before, earlier, *_ = [*(w for w in lead_in if w not in grammar("determiners")), "", ""]
-    if before in grammar("using") or (before in ("to", "of") and earlier in grammar("using")):
+    is_used = before in grammar("using") or (before in ("to", "of") and earlier in grammar("using"))
+    # "We never use Money.note" is about Money.note, if it is defined here.
+    if is_used and not (earlier in grammar("denying") and symbol.repo == home):
         return None
     is_object = before in ("to", "on", "in", "give", "into")
     head = Clause(clause.tokens[:position])
@@ -120,6 +122,9 @@ def _intent(mentions: Mentions, rules: Rules, promised: bool) -> Intent:
         named = min([*mentions.symbols, *mentions.places], default=len(clause.tokens))
         spares = any(breaking[0].first < cue.first < named - 1 for cue in internal)
         return Intent.INTERNAL if spares and not contract else Intent.CONTRACT
+    if cues := clause.cues(phrases("misspelling")):
+        of_a_name = clause.word(cues[0].last + 1) == "of" and cues[0].last + 2 in mentions.symbols
+        return Intent.CONTRACT if of_a_name or contract else Intent.INTERNAL
     if clause.says("compatible"):
         return Intent.COMPATIBLE
     if promised or clause.says("fault"):
@@ -146,10 +151,10 @@ def _is_about_prose(mentions: Mentions, rules: Rules) -> bool:
     lead_in = [clause.word(first - step) for step in (1, 2)]
     if first > 2 and set(lead_in) & _AFTERTHOUGHTS:
         return False
+    if clause.says("misspelling") and code < len(clause.tokens) and not light and not notes:
+        return False  # A typo in code is a change to code.
     if first < code:
-        misspelt = clause.word(first) in ("typo", "spelling") and not light
-        of_a_name = clause.word(first + 1) == "of" and first + 2 in mentions.symbols
-        return not (misspelt and mentions.symbols and (of_a_name or clause.says("contract")))
+        return True
     between = Clause(clause.tokens[:first])
     if between.says("breaking") or between.says("contract"):
         return False

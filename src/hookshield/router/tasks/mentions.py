@@ -79,7 +79,8 @@ def _resolve_parameters(found: Mentions, atlas: Atlas, preferred: list[str]) -> 
     clause = found.clause
     for position, token in enumerate(clause.tokens):
         before, after = clause.around(position)
-        is_parameter = before == "the" and after in grammar("parameters")
+        is_labelled = before == "the" and after in grammar("parameters")
+        is_parameter = is_labelled or (position in found.unknown and after in grammar("modals"))
         if is_parameter and (functions := atlas.taking(token.text, preferred)):
             found.symbols[position] = functions
             found.unknown.pop(position, None)
