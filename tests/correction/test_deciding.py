@@ -148,6 +148,15 @@ def test_an_approval_that_was_cut_short_is_finished_by_running_it_again(project,
     assert list((project.path / ".shields/queue").iterdir()) == []
 
 
+def test_the_hooks_let_a_draft_and_its_approval_be_committed(project, key):
+    project.draft_fix("--class", "A")
+    project.run_here("init")
+    for step in (("review",), ("approve", "needs-ttl", "--key", key.path)):
+        project.run_here(*step)
+        project.git("add", "-A")
+        assert project.run("git", "commit", "-qm", "Require a ttl").output == ""
+
+
 def test_a_name_that_is_not_waiting(project):
     assert "the queue is empty" in project.refusal("approve", "x")
     project.draft_fix()

@@ -49,6 +49,13 @@ def test_a_rule_that_passes_only_its_own_examples_is_not_taken(project, tmp_path
     assert draft["proposer"] == "synthesis" and "The model gave no rule" in draft["notes"][0]
 
 
+def test_a_rule_that_fires_all_over_the_repository_gives_way_to_a_narrower(project, tmp_path):
+    project.commit({"rows.py": "cursor.fetch(n)\n" * 60})
+    draft = project.draft_fix("--model", Model(tmp_path, answer()).command)
+    assert (draft["proposer"], draft["trial"]["hit_count"]) == ("synthesis", 0)
+    assert draft["alternatives"][0] == "a fetch with no ttl"
+
+
 NONSENSE = {
     "prose": "As a language model, I like turtles.",
     "nothing": "",

@@ -35,6 +35,7 @@ def test_markdown_holds_the_whole_case(project):
     headings = [row[4:] for row in text.splitlines() if row.startswith("### ")]
     assert {"Incident", "Rule", "YAML", "Bad", "Good", "Today", "History", "Advice"} <= {*headings}
     assert "```yaml\nrule:" in text and "stock.py:2" in text
+    assert "### Bad\n\n```\nreturn depot.fetch(item.code)\n```" in text
 
 
 @pytest.mark.parametrize("edit", ["files: [web/]\n", "tests: skip\n"])

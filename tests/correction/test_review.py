@@ -1,5 +1,7 @@
 """`shield review`, at a real pseudo-terminal."""
 
+from unittest import mock
+
 import pytest
 
 from correctionkit import NO_LEGACY, PROBE, REPEAT
@@ -171,6 +173,17 @@ def test_a_shield_put_in_the_queue_by_hand_is_tried_and_can_be_narrowed(project)
     assert project.run_here("check", "app.py", "--format", "json", code=1).places == [
         ("no-legacy", "app.py", 2)
     ]
+
+
+def test_an_approved_shield_comes_back_on_the_day_that_was_set(drafted, key):
+    with mock.patch("hookshield.correction.deciding.REVISIT_DAYS", -1):
+        drafted.run_here("approve", "needs-ttl", "--key", key.path)
+    assert drafted.run_here("review", "--format", "json").json["due"] == ["needs-ttl"]
+    with review(drafted) as terminal:
+        assert terminal.ready().rows[0].startswith("Keep needs-ttl at Class B")
+        assert "It fires in 2 places" in terminal.text and terminal.finish("a") == 0
+    after = drafted.run_here("review", "--format", "json").json
+    assert after["due"] == after["queue"] == []
 
 
 def test_in_an_agents_session_it_only_prints(drafted):

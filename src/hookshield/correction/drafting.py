@@ -259,7 +259,7 @@ def _not_rampant(field: Field, ground: Callable[[], Ground]) -> int:
     """
     best, language = field.candidates[0], field.evidence.language
     alike = [n for n, each in enumerate(field.candidates) if each.sites == best.sites]
-    if len(best.bad) > 1 or len(alike) == 1:
+    if len(best.sites) != 1 or len(alike) == 1:
         return 1
     for number in alike:
         wording = {"id": "draft", "class": "B"}
@@ -336,6 +336,8 @@ def _packet(
     notes = [*draft.packet.get("notes", ()), *field.notes]
     if refusal := known.seen.rejection(signature(best.detector)):
         notes.append(f"The same rule was {refusal}.")
+    if (twin := known.seen.queued_as(draft.signature)) not in ("", draft.id):
+        notes.append(f"The same rule is in the queue as {twin}.")
     rejected = [f"{each.description}: {each.reason}" for each in field.rejected]
     if before.get("words", best.description) != best.description:
         rejected.insert(0, f"{before['words']}: replaced when examples were added")

@@ -97,9 +97,15 @@ def _incident(packet: Packet) -> Iterator[Line]:
     if "link" in incident:
         yield Line(incident["link"])
     yield from (Line(source) for source in incident.get("sources", ()))
-    for mistake in mistakes[:3]:
-        yield from _changed(mistake["before"], mistake["after"])
-        yield Line(f"  in {mistake['path']}:{mistake['line']}", "place")
+    places: dict[tuple[str, str], list[str]] = {}
+    for each in mistakes:
+        places.setdefault((each["before"], each["after"]), []).append(
+            f"{each['path']}:{each['line']}"
+        )
+    for edit, (first, *others) in list(places.items())[:3]:
+        yield from _changed(*edit)
+        more = f", and {count(len(others), 'more place')}" if others else ""
+        yield Line(f"  in {first}{more}", "place")
 
 
 def _changed(before: str, after: str) -> list[Line]:
@@ -213,7 +219,12 @@ def as_markdown(heading: str, found: list[Section]) -> str:
     for label, lines, _ in (section for section in found if section.lines):
         if len(lines) > _MARKDOWN_HITS and label in ("Today", "History"):
             lines = [*lines[:_MARKDOWN_HITS], Line(f"And {len(lines) - _MARKDOWN_HITS} more.")]
-        parts += [f"### {label}", *_blocks(lines, "yaml" if label == "YAML" else "")]
+        parts.append(f"### {label}")
+        if label in ("Bad", "Good"):
+            examples = re.split(r"(?m)^> ", "\n".join(line.text for line in lines))[1:]
+            parts += [fenced(each.rstrip().replace("\n  ", "\n")) for each in examples]
+        else:
+            parts += _blocks(lines, "yaml" if label == "YAML" else "")
     return "\n\n".join(parts) + "\n"
 
 

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable, Sequence
+from datetime import date
 
 from hookshield import documents
 from hookshield.active import load_policy
-from hookshield.approval.records import digest
+from hookshield.approval.records import APPROVED, Decision, digest
 from hookshield.correction import editing, submitting
 from hookshield.correction.drafts import Draft, Packet, seconds_of
 from hookshield.correction.homes import Home, open_home
@@ -37,6 +38,30 @@ def propose_change(
     return submit_proposal(
         workspace, shield, level or REVIEW, packet, False, lambda: survey(workspace)
     )
+
+
+def due_for_review(home: Home) -> dict[str, Decision]:
+    """By id, each of its own shields whose last decision said to look again by today."""
+    last: dict[str, Decision] = {}
+    for decision in sorted(home.decisions.records, key=lambda each: each.at):
+        if name := decision.grounds.details.get("shield"):
+            last[name] = decision
+        elif (decision.subject.kind, decision.verdict) == ("shield", APPROVED):
+            last[decision.subject.id] = decision
+    today = date.today().isoformat()
+    due = {name: each for name, each in last.items() if "" < each.grounds.revisit <= today}
+    own = home.shields() if due else {}
+    return {name: each for name, each in due.items() if name in own}
+
+
+def queue_due_reviews(home: Home, ground: Callable[[], Ground]) -> None:
+    for name, decision in due_for_review(home).items():
+        reason = (
+            f"On {decision.at[:10]}, {decision.by} set {decision.grounds.revisit} as the day to "
+            "look at it again. Approve to keep it, or change its class."
+        )
+        shield = home.shields()[name]
+        submit_proposal(home.workspace, shield, REVIEW, Packet(reasons=[reason]), True, ground)
 
 
 def submit_proposal(
@@ -75,7 +100,7 @@ def _obstacle(home: Home, shield: Shield, remedy: str) -> str:
             continue
         revisit = decision.grounds.revisit
         quiet_until = seconds_of(decision.at) + QUIET_DAYS * 86_400
-        if revisit > time.strftime("%Y-%m-%d") if revisit else time.time() < quiet_until:
+        if revisit > date.today().isoformat() if revisit else time.time() < quiet_until:
             return f"{decision.by} decided on the same proposal on {decision.at[:10]}"
     return ""
 

@@ -21,6 +21,7 @@ from hookshield.git import Git
 Item = Draft | Pending
 
 _VERSIONS_SEARCHED = 50
+_STILL_RUNS = " It runs as edited, like any shield in .shields/local."
 _STATES = {
     NEW: "It was written by hand, and nobody has approved it.",
     EDITED: "It was edited after its approval, so that approval has lapsed.",
@@ -120,7 +121,7 @@ def describe(home: Home, item: Item, whole: bool = False) -> tuple[str, list[Sec
     change = packet.diff_lines(mask(old), mask(new)) or packet.diff_lines("", mask(new))
     found = [
         Section("File", [Line(home.name_of(path), "place")]),
-        Section("State", [Line(_STATES[state])]),
+        Section("State", [Line(_STATES[state] + ("" if home.policy else _STILL_RUNS))]),
         Section("Change", change, 6),
     ]
     return title(item), [section for section in found if section.lines]

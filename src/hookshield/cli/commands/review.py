@@ -3,6 +3,7 @@ from __future__ import annotations
 import os
 import sys
 from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
 import click
@@ -15,6 +16,7 @@ from hookshield.cli.review_session import Session
 from hookshield.correction import packet, waiting
 from hookshield.correction.drafts import Draft
 from hookshield.correction.homes import Home, is_member
+from hookshield.correction.proposals import due_for_review, queue_due_reviews
 from hookshield.correction.trial import Ground, survey
 from hookshield.correction.waiting import Item, Waiting
 from hookshield.engine.render import count, printable
@@ -39,17 +41,25 @@ def command(
     """
     workspace = Workspace.require()
     home = Home(workspace)
-    named = [waiting.find(home, name) for name in dict.fromkeys(names)]
-    items, problems = Waiting(named, []) if names else waiting.everything(home)
+    at_terminal = sys.stdin.isatty() and sys.stdout.isatty() and not agent_variable()
+    asking = at_terminal and output_format == "text" and not listing
     plans = waiting_plans(workspace) if output_format == "text" and not names else []
 
     def ground() -> Ground:
         with progress("Fetching the fleet") as report:
             return survey(workspace, fleet_file, progress=report)
 
+    named = [waiting.find(home, name) for name in dict.fromkeys(names)]
+    items, problems = Waiting(named, []) if names else waiting.everything(home)
+    due = [] if names or problems else sorted(due_for_review(home))
+    if due and asking:
+        queue_due_reviews(home, cache(ground))
+        (items, problems), due = waiting.everything(home), []
     if output_format == "json":
         queue = [_json(item) for item in items]
-        print_json({"queue": queue, "problems": [mask(each.message) for each in problems]})
+        print_json(
+            {"queue": queue, "due": due, "problems": [mask(each.message) for each in problems]}
+        )
     elif not items:
         if not problems and not plans:
             click.echo(_nothing_waits(home), err=output_format != "text")
@@ -57,7 +67,7 @@ def command(
         click.echo("\n".join(_markdown(home, item) for item in items), nl=False)
     elif listing:
         print_table(("ID", "DRAFTED", "BY", "DECISION"), (_row(item) for item in items))
-    elif sys.stdin.isatty() and sys.stdout.isatty() and not agent_variable():
+    elif asking:
         left = Session(workspace, items, key, ground).run()
         click.echo(f"Still waiting: {count(left, 'decision')}." if left else "All are decided.")
     else:
@@ -66,6 +76,8 @@ def command(
         click.echo("A person decides: `shield review` at a terminal, or `shield approve ID`.")
     for plan in plans:
         click.echo(f"A Sync Plan waits in {PLANS}/{plan}.md: `shield approve {plan}`")
+    if due and output_format == "text":
+        click.echo(f"Due for another look, in `shield review` at a terminal: {', '.join(due)}.")
     for problem in problems:
         click.echo(f"shield: {mask(str(problem))}", err=True)
     sys.exit(2 if problems else 0)
