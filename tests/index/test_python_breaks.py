@@ -321,6 +321,14 @@ def test_a_module_that_becomes_a_package_breaks_nothing(fleet):
     assert (analysis.contracts, analysis.impacts) == ((), ())
 
 
+def test_a_star_import_of_a_dynamic_module_is_compared(fleet):
+    dynamic = {"src/sdk/urls.py": "globals().update(_='.')\n"}
+    changes = {"src/sdk/__init__.py": "from sdk.urls import *\n"}
+    assert ("sdk.Client", "removed", True) in summary(
+        fleet.analyse(SDK | dynamic, changes).contracts
+    )
+
+
 def test_a_change_of_body_alters_no_contract(fleet):
     changes = {"src/sdk/urls.py": "\n\ndef quote(text, safe=''):\n    return safe\n"}
     assert fleet.analyse(SDK, changes, app={"a.py": "import sdk\nsdk.quote('')"}) == ((),) * 4

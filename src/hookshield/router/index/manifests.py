@@ -151,7 +151,7 @@ def _setup_py(manifest: Manifest, text: str) -> None:
 
 
 def _requirements_txt(manifest: Manifest, text: str) -> None:
-    manifest.requires = _pep508(text.split("\n"))
+    manifest.requires = _pep508(text.splitlines())
     manifest.requires += [(name, url) for url, name in re.findall(r"(\S+)#egg=([\w.-]+)", text)]
 
 

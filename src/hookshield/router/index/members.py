@@ -193,5 +193,6 @@ def names_of(world: World, holder: Value, seen: set[object] | None = None) -> di
     whole = ((HERE, WHOLE),) if WHOLE in names else ()
     for chain in definition.bases + whole:
         for base in world.meanings(world.evaluate(holder.module, chain).values):
-            names |= {name: None for name in names_of(world, base, seen) if name[0] != LOCAL}
+            theirs = names_of(world, base, seen)
+            names |= {name: None for name in theirs if not name.startswith(LOCAL)}
     return names

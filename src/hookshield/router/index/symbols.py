@@ -32,9 +32,8 @@ def is_public(world: World, value: Value) -> bool:
     if module.language in SCHEMAS or not is_resolved(module.language):
         return True
     if module.language != "python":
-        exports = (
-            d for name, each in module.definition.members.items() if name[0] != LOCAL for d in each
-        )
+        members = module.definition.members.items()
+        exports = (d for name, each in members if not name.startswith(LOCAL) for d in each)
         return not top.startswith(LOCAL) or any(
             top in chain for d in exports for chain in d.refs + d.bases
         )

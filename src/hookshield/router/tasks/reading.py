@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import re
+import unicodedata
 from typing import Any, NamedTuple
 
 from hookshield.errors import ShieldError
@@ -16,6 +17,8 @@ _NON_SCOPE = re.compile(
     r"|off[- ]limits|(?:do not|don['\u2019]t) (?:touch|change))",
     re.IGNORECASE,
 )
+_COLOUR = re.compile(r"\x1b\[[\d;]{0,20}m")
+_OPENS_JSON = re.compile(r'(?://[^\n]*\n)?\s*(?:\[\s*)?\{\s*["}]')
 _HEADING = re.compile(r" {0,3}(#{1,6})\s+(.*)")
 _LABEL = re.compile(r"[\s>*_+-]{0,12}([A-Za-z][\w '\u2019-]{0,30})[*_]{0,2}(?::[*_]{0,2}|$)(.*)")
 _INLINE = re.compile(rf"(?<=[.;!]) {{1,4}}(?=[*_]{{0,2}}{_NON_SCOPE.pattern}[*_]{{0,2}}:)", re.I)
@@ -36,11 +39,13 @@ def read_task(data: bytes, name: str) -> Task:
     """`name` is how errors refer to the task."""
     if len(data) > MAX_BYTES:
         raise ShieldError(f"{name}: the task is over 256 KB", hint="leave out logs and listings")
-    text = decode(data)
+    text = unicodedata.normalize("NFC", _COLOUR.sub("", decode(data))).strip()
+    if text.startswith("```") and text.endswith("```") and text.count("```") == 2:
+        text = text[:-3].partition("\n")[2]
     labels: list[str] = []
     if "\0" in text:
         raise ShieldError(f"{name}: the task is not text", hint="save it as UTF-8")
-    if re.match(r'\s*(?:\[\s*)?\{\s*["}]', text):
+    if _OPENS_JSON.match(text):
         text, labels = _from_issue(text, name)
     wanted, unwanted = _split_sections(_COMMENT.sub("", text))
     if not any(character.isalnum() for character in wanted):

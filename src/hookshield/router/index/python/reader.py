@@ -112,7 +112,7 @@ class _Reader(StatementReader):
             for each in definitions:
                 if any(chain[-1].endswith(("Enum", "Flag")) for chain in each.bases):
                     words.update(each.members)
-        return tuple(sorted(words))
+        return tuple(sorted(words - {""}))
 
     def _list_exports(self) -> None:
         """Keep the names in `__all__`. It is open if some of them are computed."""
