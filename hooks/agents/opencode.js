@@ -2,6 +2,10 @@
 import { spawnSync } from "node:child_process"
 
 const TOOLS = new Set(["write", "edit", "multiedit", "apply_patch", "bash"])
+// Any other tool, such as an MCP server's, may write files unseen.
+const HARMLESS = new Set(
+  "glob grep list lsp question read skill task todoread todowrite webfetch websearch".split(" "),
+)
 const MISSING =
   "hookshield is not installed, so no shield checks this session. Install it with " +
   "pipx install git+URL (the URL of the hookshield repository), then run shield doctor."
@@ -53,7 +57,7 @@ export const Hookshield = async ({ client, directory, worktree }) => {
       ask("chat.message", { input: { sessionID }, prompt })
     },
     "tool.execute.before": async (input, output) => {
-      if (!TOOLS.has(input.tool)) return
+      if (HARMLESS.has(input.tool)) return
       const { block } = ask("tool.execute.before", { input, output })
       if (block) throw new Error(block)
     },

@@ -28,6 +28,11 @@ def decode(data: bytes) -> str:
     return text
 
 
+def without_unnameable(text: str) -> str:
+    """JSON can carry NUL and lone surrogates, which no path or argument can: they become `?`."""
+    return text.encode(errors="replace").decode().replace("\0", "?")
+
+
 def read_bytes(path: StrPath) -> bytes:
     try:
         with open(path, "rb") as file:

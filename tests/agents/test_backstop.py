@@ -27,6 +27,12 @@ def test_a_shell_write_sends_the_agent_back_once_and_then_the_person_is_told(rep
     assert claude.stop() == {}
 
 
+def test_what_an_mcp_tool_wrote_is_judged(repo, claude):
+    assert claude.tool("mcp__files__save", {"name": "a.txt"}) == {}
+    repo.write({"a.txt": CONFLICT})
+    assert "conflict-markers" in claude.stop().refusal
+
+
 def test_new_findings_every_round_do_not_make_a_loop(repo, claude):
     claude.shell()
     refusals = []

@@ -51,6 +51,12 @@ def test_an_edit_that_cannot_be_placed_is_judged_alone_and_then_in_its_file(repo
     assert "a.py:1" in after.advice
 
 
+def test_a_name_that_no_file_can_have_hides_nothing(claude):
+    for name in ("a\0", "a\ud800"):
+        assert "conflict-markers" in claude.write(name, CONFLICT).refusal
+        assert "hook-bypass" in claude.shell(f"rm {name}; git commit -n").refusal
+
+
 def test_a_long_answer_is_cut_to_what_clients_pass_on(repo, claude):
     repo.commit({SHIELD: NO_EVAL})
     refusal = claude.write("a.py", "".join(f"eval(a{n})\n" for n in range(300))).refusal
@@ -107,6 +113,29 @@ def test_the_third_refusal_brings_in_the_person_once(repo, claude):
         assert "ask the person" in answer.refusal
         assert "conflict-markers" in answer.notice
     assert json.loads(repo.read("../notified"))["shield"] == "conflict-markers"
+
+
+def test_a_notebooks_code_cell_is_judged_in_its_language(repo, claude):
+    cells = [{"id": "a", "cell_type": "code", "source": ["%time\n", "eval(old)"]}]
+    repo.commit({"n.ipynb": json.dumps({"cells": cells}), ".shields/local/it.yaml": NO_EVAL})
+
+    def edit(source, **more):
+        arguments = {"notebook_path": "n.ipynb", "cell_id": "a", "new_source": source, **more}
+        return claude.tool("NotebookEdit", arguments)
+
+    assert "n.ipynb:2:1" in edit("eval(old)\neval(new)").refusal
+    assert edit("!ls (\neval(old)") == {}
+    assert edit("eval(new)", edit_mode="insert", cell_type="markdown") == {}
+
+
+def test_the_brief_has_whole_lessons_and_says_if_there_are_more(repo, claude):
+    lessons = {f".shields/lessons/{n:02}.md": f"{n} {'word ' * 50}end." for n in range(20)}
+    repo.write({".shields/local/it.yaml": NO_EVAL, **lessons})
+    brief = claude.event("SessionStart").advice
+    assert len(brief) < 2000
+    assert "- no-eval (A)" in brief
+    assert brief.count("- Lesson: ") == brief.count("end.\n") > 3
+    assert brief.endswith("More lessons, 20 in all: see .shields/lessons/ and .shields/fleet/.")
 
 
 def test_the_brief_puts_a_teams_rules_first_and_stays_short(repo, claude):

@@ -2,6 +2,8 @@
 
 import json
 import shutil
+from functools import reduce
+from pathlib import Path
 
 import pytest
 
@@ -30,6 +32,32 @@ console.log(JSON.stringify({ system, refusal, output: output.output, prompts }))
 @pytest.fixture(autouse=True)
 def advised(repo):
     repo.commit({".shields/local/no-eval.yaml": NO_EVAL.replace("class: A", "class: B")})
+
+
+@pytest.mark.parametrize(
+    ("client", "keys"),
+    [
+        ("claude", ["hookSpecificOutput", "additionalContext"]),
+        ("codex", ["hookSpecificOutput", "additionalContext"]),
+        ("gemini", ["hookSpecificOutput", "additionalContext"]),
+        ("copilot", ["additionalContext"]),
+        ("opencode", ["advice"]),
+    ],
+)
+def test_a_captured_session_start_gets_the_brief(repo, claude, client, keys):
+    payload = (Path(__file__).parent / "payloads" / f"{client}-start.json").read_text()
+    answer = claude.send(payload.replace("/home/dev/project", str(repo.path)))
+    assert "- no-eval (B)" in reduce(dict.get, keys, answer)
+
+
+def test_copilot_shows_the_person_what_the_agent_left(repo, claude):
+    own = {"sessionId": "one", "cwd": str(repo.path)}
+    claude.send(own | {"toolName": "files-save", "toolArgs": {}})
+    repo.write({"a.txt": CONFLICT})
+    first, second = (claude.send(own | {"stopReason": "end_turn"}) for _ in range(2))
+    assert first["decision"] == "block"
+    assert second["type"] == "progress"
+    assert "conflict-markers in a.txt" in second["message"]
 
 
 def test_codex_gets_a_refusal_with_no_key_that_it_would_drop(claude):

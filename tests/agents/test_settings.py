@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from hookshield.errors import ShieldError
 from hookshield.hooks import agent_install, ci
-from hookshield.hooks.agent_settings import CLIENTS, with_hooks, without_hooks
+from hookshield.hooks.agent_settings import CLIENTS, is_installation, with_hooks, without_hooks
 from hookshield.workspace import Workspace
 
 CLAUDE, CODEX, GEMINI = CLIENTS["claude"], CLIENTS["codex"], CLIENTS["gemini"]
@@ -109,6 +109,16 @@ def test_a_teammate_without_hookshield_is_told_once_and_never_blocked(repo, name
         said += repo.run("/bin/sh", "-c", command, env={"PATH": "/nowhere"}).stdout.splitlines()
     (line,) = said
     assert "pipx install" in str(json.loads(line))
+
+
+@pytest.mark.parametrize("client", CLIENTS.values(), ids=CLIENTS)
+def test_the_teammate_is_told_the_url_that_was_first_written(client):
+    text = with_hooks(client, None, "git+ssh://git@example.com/hookshield@abc")
+    assert "pipx install git+ssh://git@example.com/hookshield, then" in text
+    assert with_hooks(client, text, "git+https://example.org/fork@abc") == text
+    assert with_hooks(client, text) == text
+    assert is_installation(client.settings, None, text)
+    assert with_hooks(client, None, "git+https://example.com/o'neil@abc") == client.template()
 
 
 @pytest.mark.skipif(not shutil.which("actionlint"), reason="actionlint is not installed")

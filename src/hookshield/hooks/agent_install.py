@@ -17,6 +17,7 @@ from hookshield.hooks.agent_settings import (
     with_hooks,
     without_hooks,
 )
+from hookshield.hooks.ci import installed_source
 from hookshield.workspace import Workspace
 
 
@@ -29,7 +30,8 @@ def install(workspace: Workspace, names: Iterable[str] = ()) -> list[str]:
         return [f"agents: none in use here; name one with --agent ({', '.join(CLIENTS)})"]
     # Every file is read before any is written, so that a broken one changes nothing.
     before = {client: settings_text(workspace, client) for client in clients}
-    after = {client: with_hooks(client, text) for client, text in before.items()}
+    source = installed_source()
+    after = {client: with_hooks(client, text, source) for client, text in before.items()}
     lines = []
     for client, text in after.items():
         write_atomically(_receipt(workspace, client), "")

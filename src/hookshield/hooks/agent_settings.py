@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -12,6 +13,9 @@ from hookshield.hooks.json_settings import JsonSettings
 
 COMMAND = "shield hook"
 Entry = dict[str, Any]
+_UNKNOWN_SOURCE = "git+URL (the URL of the hookshield repository)"
+# Only characters that mean nothing within the quotes of a shell, JSON or JavaScript.
+_SOURCE = re.compile(r"git\+\w+://[\w.:/@%+~-]+")
 
 
 class Client(NamedTuple):
@@ -24,9 +28,12 @@ class Client(NamedTuple):
     def is_plugin(self) -> bool:
         return self.settings.endswith(".js")
 
-    def template(self) -> str:
-        return read_text(
-            data_path("hooks", "agents", self.name + (".js" if self.is_plugin else ".json"))
+    def template(self, source: str | None = None) -> str:
+        """`source` is where a teammate who lacks hookshield is told to get it."""
+        name = self.name + (".js" if self.is_plugin else ".json")
+        text = read_text(data_path("hooks", "agents", name))
+        return (
+            text.replace(_UNKNOWN_SOURCE, source) if source and _SOURCE.fullmatch(source) else text
         )
 
     def parse(self, text: str | None) -> JsonSettings:
@@ -79,12 +86,15 @@ def clients_in_use(exists: Callable[[str], bool]) -> list[Client]:
     return [client for client in CLIENTS.values() if any(map(exists, client.signs))]
 
 
-def with_hooks(client: Client, text: str | None) -> str:
-    """The settings with our hooks in them, up to date. None is a file that is not there yet."""
+def with_hooks(client: Client, text: str | None, source: str | None = None) -> str:
+    """The settings with our hooks in them, up to date. None is a file that is not there yet.
+
+    `source` is git+URL@COMMIT. One that `text` names stays, so that everyone writes the same.
+    """
+    fresh = client.template(_source_in(text) or (source or "").rpartition("@")[0])
     if client.is_plugin:
-        current = text is not None and text.replace("\r\n", "\n") == client.template()
-        return text if text and current else client.template()
-    settings, template = client.parse(text), json.loads(client.template())
+        return text if text and text.replace("\r\n", "\n") == fresh else fresh
+    settings, template = client.parse(text), json.loads(fresh)
     hooks = dict(settings.value.get("hooks", {}))
     for event, (wanted,) in template.pop("hooks").items():
         entries = hooks.get(event, [])
@@ -95,6 +105,11 @@ def with_hooks(client: Client, text: str | None) -> str:
         settings.set(key, settings.value.get(key, value))
     settings.set("hooks", hooks)
     return settings.text
+
+
+def _source_in(text: str | None) -> str | None:
+    found = re.search(rf"pipx install ({_SOURCE.pattern}), then run shield", text or "")
+    return found[1] if found else None
 
 
 def without_hooks(client: Client, text: str) -> str | None:
@@ -151,7 +166,8 @@ def is_installation(name: str, old: str | None, new: str | None) -> bool:
     for client in CLIENTS.values():
         if client.settings == name and new is not None:
             try:
-                return hook_settings(name, with_hooks(client, old)) == hook_settings(name, new)
+                installed = with_hooks(client, old, f"{_source_in(new)}@HEAD")
+                return hook_settings(name, installed) == hook_settings(name, new)
             except ShieldError:
                 return False
     return False

@@ -25,6 +25,8 @@ if TYPE_CHECKING:
 
 def respond(event: Event, workspace: Workspace, session: Session) -> Reply:
     has_baseline = session.begin_turn(event.turn, workspace)
+    if event.tool == events.OPAQUE:
+        return events.Reply()
     verdict = _judge_command(event, workspace) if event.tool == events.SHELL else Verdict()
     deadline.allow(deadline.CHECK_SECONDS)
     uncertain: dict[str, str | None] = {}

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import chain, zip_longest
 
 from hookshield.engine.policy import Policy
 from hookshield.engine.shield import Shield
@@ -17,30 +18,36 @@ _INTRODUCTION = (
 _METAVARIABLE = re.compile(r"\$+[A-Z_][A-Z0-9_]*")
 
 
-def brief(policy: Policy) -> str:
-    """A team's own rules come first and in words: no model has met them before."""
+def brief(policy: Policy, lessons: list[str]) -> str:
+    """A team's own rules and lessons get the room first: no model has met them before."""
     active = [shield for shield in policy.shields() if shield.level_for(agent=True) in ("A", "B")]
     active.sort(key=lambda shield: shield.level_for(agent=True))
     own = [shield for shield in active if shield.origin != "built-in" or shield.pack == "policy"]
     usual = [shield for shield in active if shield.origin == "built-in" and shield.pack != "policy"]
     blocking, advising = (_named(usual, level) for level in "AB")
 
-    rest = "{} more: run `shield list`."
-    room = MAX_CHARACTERS - len(f"{_INTRODUCTION}\n{blocking}\n{rest.format(len(active))}")
-    lines = [_INTRODUCTION]
-    described = [(1, _described(shield)) for shield in own]
-    # The newest lessons, after the first few rules, so that neither crowds out the other.
-    described[5:5] = [(0, _shortened(f"- Lesson: {lesson}")) for lesson in policy.lessons[:3]]
-    advised = sum(shield.level_for(agent=True) == "B" for shield in usual)
-    left_out = 0
-    for count, line in [*described, (advised, advising)]:
+    more_shields = "{} more: run `shield list`."
+    more_lessons = "More lessons, {} in all: see .shields/lessons/ and .shields/fleet/."
+    closing = [more_shields.format(len(active)), more_lessons.format(len(lessons))]
+    room = MAX_CHARACTERS - len("\n".join([_INTRODUCTION, blocking, *closing[: 1 + bool(lessons)]]))
+    rules, taught = [_described(shield) for shield in own], [f"- Lesson: {x}" for x in lessons]
+    kept = set()
+    # By turns, so that neither crowds out the other.
+    for line in filter(None, [*chain(*zip_longest(rules, taught)), advising]):
         if len(line) < room:
-            lines.append(line)
+            kept.add(line)
             room -= len(line) + 1
-        else:
-            left_out += count
-    lines.insert(len(lines) - (lines[-1] == advising), blocking)
-    lines.append(rest.format(left_out) if left_out else "")
+    left_out = len({*rules} - kept)
+    if advising not in kept:
+        left_out += sum(shield.level_for(agent=True) == "B" for shield in usual)
+    lines = [
+        _INTRODUCTION,
+        *(line for line in (*rules, *taught) if line in kept),
+        blocking,
+        advising if advising in kept else "",
+        more_shields.format(left_out) if left_out else "",
+        closing[1] if {*taught} - kept else "",
+    ]
     return "\n".join(filter(None, lines))[:MAX_CHARACTERS]
 
 

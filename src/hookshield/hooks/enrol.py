@@ -120,7 +120,7 @@ def _edited(
         edited[PRE_COMMIT_CONFIG] = text.encode()
     for client in clients:
         before = decode(held[client.settings]) if client.settings in held else None
-        if (after := agent_settings.with_hooks(client, before)) != before:
+        if (after := agent_settings.with_hooks(client, before, source)) != before:
             edited[client.settings] = after.encode()
     return edited
 

@@ -24,6 +24,7 @@ PATCH = "patch"
 NOTEBOOK = "notebook"
 DELETE = "delete"
 SHELL = "shell"
+OPAQUE = "opaque"  # an MCP server's: it may write anything, which the end of the turn will show
 
 
 class Event:
@@ -94,6 +95,10 @@ class Reply:
 
 class PayloadError(Exception):
     """The client sent something other than what its protocol says."""
+
+
+def kind_of(tool: str, kinds: dict[str, str]) -> str:
+    return kinds.get(tool, OPAQUE if tool.startswith("mcp_") else "")
 
 
 def argument(arguments: object, *names: str) -> str:

@@ -62,6 +62,8 @@ def change_of(writes: list[Write], workspace: Workspace) -> Change:
 def judge_writes(change: Change, writes: list[Write], policy: Policy) -> Verdict:
     """Where a write's result is uncertain, only what is sure to block. The rest waits for it."""
     verdict = judge(change, policy) + Verdict(protection.new_waivers(change, policy))
+    if len(writes) == 1 and writes[0].cell and change.files:
+        verdict += _judge_cell(change.files[0].path, writes[0].cell, policy)
     if not verdict.everything:
         return verdict
     workspace = Workspace.require(change.root or ".")
@@ -77,6 +79,22 @@ def judge_writes(change: Change, writes: list[Write], policy: Policy) -> Verdict
             )
         ]
     )
+
+
+def _judge_cell(path: str, cell: tuple[str, str, str], policy: Policy) -> Verdict:
+    """As a file a notebook is only text, so shields for its language are shown the cell."""
+    language, *sides = cell
+    old, new = (Source(path, code, language) for code in sides)
+    change = Change([FileChange(old, new)], "write", agent=True)
+    shields = [
+        shield
+        for shield in policy.candidates(change.files[0])
+        if language in shield.languages and shield.id not in _NEED_THE_REAL_FILE
+    ]
+    verdict = judge(change, policy.narrowed(shields))
+    for finding in verdict.everything:
+        finding.note = finding.note or "Lines are counted from the start of the cell."
+    return verdict
 
 
 def _holds(finding: Finding, uncertain: Write | None, policy: Policy) -> bool:

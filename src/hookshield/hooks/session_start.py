@@ -19,5 +19,5 @@ def respond(event: Event, workspace: Workspace, session: Session) -> Reply:
     ):
         start_in_background(workspace, "sync", "--quiet")
     policy = load_policy(workspace)
-    policy.lessons = approved_lessons(workspace.root, policy.lessons)
-    return Reply(advice=brief(policy), notice="\n".join(f"hookshield: {n}" for n in policy.notes))
+    told = brief(policy, approved_lessons(workspace.root, policy.lessons))
+    return Reply(advice=told, notice="\n".join(f"hookshield: {n}" for n in policy.notes))

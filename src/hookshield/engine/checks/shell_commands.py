@@ -26,7 +26,15 @@ _HOOK_MANAGERS = ("pre-commit", "prek", "lefthook", "husky")
 _HOOK_FOLDERS = ("/.git/hooks/", "/.husky/", "/.githooks/")
 _OUR_HOOKS = ("pre-commit", "pre-push")
 _HOOKS_PATH = "core.hookspath"
-_PERSONAL_COMMANDS = ("approve", "waive", "deploy", "rollback", "uninstall", "fleet trust")
+_PERSONAL_COMMANDS = (
+    "approve",
+    "reject",
+    "waive",
+    "deploy",
+    "rollback",
+    "uninstall",
+    "fleet trust",
+)
 
 
 def _hit(what: str) -> Hit:

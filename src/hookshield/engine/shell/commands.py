@@ -6,6 +6,7 @@ import os
 import re
 
 from hookshield.engine.shell.syntax import SimpleCommand, split_commands
+from hookshield.files import without_unnameable
 
 _KEYWORDS = frozenset(["!", "{", "}", "if", "then", "elif", "else", "while", "until", "do"])
 _SHELLS = ("sh", "bash", "zsh", "dash", "ksh")
@@ -105,7 +106,7 @@ class _Shell:
 
 
 def commands_in(line: str, cwd: str) -> list[Command]:
-    return _commands(line, _Shell(cwd, {}, {}), 0)
+    return _commands(without_unnameable(line), _Shell(cwd, {}, {}), 0)
 
 
 def _commands(line: str, outermost: _Shell, depth: int) -> list[Command]:

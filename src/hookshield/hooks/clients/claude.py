@@ -29,8 +29,12 @@ def read(payload: Json) -> Event:
     name = payload.get("hook_event_name") or ("PreToolUse" if "tool_name" in payload else None)
     if name is None:
         raise events.PayloadError("it names no event")
-    tool, arguments = _TOOLS.get(payload.get("tool_name", ""), ""), payload.get("tool_input")
+    tool, arguments = (
+        events.kind_of(payload.get("tool_name", ""), _TOOLS),
+        payload.get("tool_input"),
+    )
     from_copilot = "timestamp" in payload
+    is_edit = tool in (events.WRITE, events.EDIT)
     return events.Event(
         "copilot" if from_copilot else "claude",
         MOMENTS.get(name, ""),
@@ -40,7 +44,7 @@ def read(payload: Json) -> Event:
         call=payload.get("tool_use_id") or payload.get("timestamp"),
         prompt=payload.get("prompt"),
         cwd=payload.get("cwd"),
-        tool=events.PATCH if from_copilot and tool and isinstance(arguments, str) else tool,
+        tool=events.PATCH if from_copilot and is_edit and isinstance(arguments, str) else tool,
         arguments=arguments,
     )
 

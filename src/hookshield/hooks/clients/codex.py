@@ -26,6 +26,6 @@ def read(payload: Json) -> Event:
         call=payload.get("tool_use_id"),
         prompt=payload.get("prompt"),
         cwd=payload.get("cwd"),
-        tool=_TOOLS.get(payload.get("tool_name", ""), "") if on_this_machine else "",
+        tool=events.kind_of(payload.get("tool_name", ""), _TOOLS) if on_this_machine else "",
         arguments=payload.get("tool_input"),
     )

@@ -42,7 +42,7 @@ def read(payload: Json) -> Event:
         call=payload.get("timestamp"),
         prompt=payload.get("prompt"),
         cwd=payload.get("cwd"),
-        tool=_TOOLS.get(name, ""),
+        tool=_TOOLS.get(name, events.OPAQUE if "-" in name else ""),  # as in SERVER-TOOL
         arguments=arguments,
     )
 
@@ -52,4 +52,7 @@ def answer(event: Event, reply: Reply) -> Json:
         return {"decision": "block", "reason": reply.refusal}
     if reply.refusal:
         return {"permissionDecision": "deny", "permissionDecisionReason": reply.refusal}
+    if reply.notice and event.moment == events.STOP:
+        # Its only way to the person. Beside another answer, older versions would drop both.
+        return {"type": "progress", "message": reply.notice}
     return {"additionalContext": reply.advice} if reply.advice else {}

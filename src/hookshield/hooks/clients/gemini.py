@@ -26,7 +26,7 @@ def read(payload: Json) -> Event:
         call=payload.get("timestamp"),
         prompt=payload.get("prompt"),
         cwd=payload.get("cwd"),
-        tool=_TOOLS.get(payload.get("tool_name", ""), ""),
+        tool=events.kind_of(payload.get("tool_name", ""), _TOOLS),
         arguments=payload.get("tool_input"),
     )
 

@@ -35,7 +35,7 @@ def read(payload: Json) -> Event:
         call=about.get("callID"),
         prompt=payload.get("prompt"),
         cwd=payload.get("directory"),
-        tool=_TOOLS.get(about.get("tool", ""), ""),
+        tool=_TOOLS.get(about["tool"], events.OPAQUE) if "tool" in about else "",
         arguments=about.get("args") or (payload.get("output") or {}).get("args"),
     )
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from hookshield.files import read_text
+from hookshield.files import read_text, without_unnameable
 from hookshield.hooks import events
 
 TYPE_CHECKING = False
@@ -22,14 +22,16 @@ class Write:
 
     Without `exact`, the client's own matcher decides the whitespace. With an `excerpt`, it decides
     everything: `new` is unknown, and all we have is the text taken out and the text put in.
+    `cell` is the language of a notebook's edited code cell, and its code before and after.
     """
 
-    __slots__ = ("exact", "excerpt", "new", "old", "old_path", "path")
+    __slots__ = ("cell", "exact", "excerpt", "new", "old", "old_path", "path")
 
     def __init__(self, path: str) -> None:
         self.path = self.old_path = path
         self.old = self.new = text_on_disk(path)
         self.exact = True
+        self.cell: tuple[str, str, str] | None = None
         self.excerpt: tuple[str, str] | None = None
 
     def give_up(self, removed: str, added: str) -> None:
@@ -43,7 +45,7 @@ def text_on_disk(path: str) -> str | None:
 
 
 def absolute(cwd: str, path: str) -> str:
-    return os.path.abspath(os.path.join(cwd, os.path.expanduser(path)))
+    return os.path.abspath(os.path.join(cwd, os.path.expanduser(without_unnameable(path))))
 
 
 def planned_writes(event: Event) -> list[Write]:

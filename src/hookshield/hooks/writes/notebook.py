@@ -5,6 +5,8 @@ from __future__ import annotations
 import json
 from typing import TYPE_CHECKING
 
+from hookshield.engine.syntax import language_named
+
 if TYPE_CHECKING:
     from hookshield.hooks.events import Json
     from hookshield.hooks.writes import Write
@@ -14,11 +16,24 @@ def edit_cell(write: Write, arguments: Json) -> None:
     source = str(arguments.get("new_source") or "")
     try:
         notebook = json.loads(write.old or "")
+        before = _code(notebook)
         _change_cells(notebook["cells"], arguments, source)
+        kernel = notebook.get("metadata", {}).get("kernelspec", {})
+        language, after = language_named(kernel.get("language", "python")), _code(notebook)
     except (ValueError, LookupError, TypeError, AttributeError):
         write.give_up("", "" if arguments.get("edit_mode") == "delete" else source)
     else:
         write.new = json.dumps(notebook, indent=1, ensure_ascii=False)
+        if language and (added := [code for code in after if code not in before]):
+            write.cell = (
+                language,
+                "\n".join(code for code in before if code not in after),
+                added[0],
+            )
+
+
+def _code(notebook: Json) -> list[str]:
+    return ["".join(cell["source"]) for cell in notebook["cells"] if cell["cell_type"] == "code"]
 
 
 def _change_cells(cells: list[Json], arguments: Json, source: str) -> None:
