@@ -14,7 +14,11 @@ examples:
       code: "```sh\nmake\n```\n<<<<<<< HEAD\nOne\n=======\nTwo\n>>>>>>> origin/main\n"
     - path: tests/test_limit.py
       code: "<<<<<<< HEAD\nassert limit() == 1\n=======\nassert limit() == 2\n>>>>>>> topic\n"
+    - path: Cart.java
+      code: "class A {\n  <<<<<<< HEAD\n  int a;\n  =======\n  int b;\n  >>>>>>> main\n}\n"
   good:
+    - path: merge.js
+      code: "/* Git writes:\n\n  <<<<<<< HEAD\n  a\n  =======\n  b\n  >>>>>>> main\n*/\n"
     - "Credits\n=======\n"
     - ">>>>>>> and this is what she wrote back\n"
     - path: docs/merging.md

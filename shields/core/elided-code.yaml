@@ -20,7 +20,13 @@ examples:
     - path: compose.yaml
       before: "services:\n  web: {image: web}\n  db: {image: db}\n"
       after: "services:\n  web: {image: web2}\n  # ... other services\n"
+    - path: cart.rs
+      before: "fn total() {\n    check();\n    add();\n}\n"
+      after: "fn total() { /* ... existing code ... */ }\n"
   good:
+    - path: sync.go
+      before: "package p\nfunc f() {\n\tif same {\n\t\tlog()\n\t\tsave()\n\t}\n}\n"
+      after: "package p\nfunc f() {\n\tif same {\n\t\t// unchanged\n\t\treturn\n\t}\n}\n"
     - path: cart.py
       before: "def total(cart):\n    return add(cart)\n"
       after: "def total(cart):\n    # ... existing code ...\n    return add(cart)\n"

@@ -18,7 +18,12 @@ examples:
     - {path: .env, code: "SMTP_PASS=<<alnum:16>>"}
     - {path: app.properties, code: "spring.datasource.password=<<alnum:16>>"}
     - {path: compose.yaml, code: "url: amqp://app:<<alnum:16>>@queue:5672"}
+    - {path: app/api.py, code: 'get(url, auth=("svc", "<<alnum:18>>"))'}
+    - {path: db.go, code: 'var dsn = "host=db password=<<alnum:16>> dbname=app"'}
+    - {path: pod.yaml, code: "- name: DB_PASSWORD\n  value: <<alnum:16>>"}
+    - {path: Dockerfile, code: "ENV DB_PASSWORD <<alnum:16>>"}
   good:
+    - {path: ingress.yaml, code: "secret: my-app-tls-2024"}
     - {path: app/db.py, code: 'DB_PASSWORD = os.environ["DB_PASSWORD"]'}
     - {path: app/db.py, code: "password = b64Utf8Pw2"}
     - {path: app/db.py, code: 'cache_key = "<<hex:32>>"'}

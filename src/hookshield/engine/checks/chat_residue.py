@@ -17,8 +17,24 @@ if TYPE_CHECKING:
     from hookshield.engine.checks import Parameters
 
 _RESIDUE = (
-    r"(?m)^[ \t]*(```+ ?[\w+#.:/-]*|[<-]{5,9} SEARCH|[>+]{5,9} REPLACE"
+    r"(?m)^[ \t]*(```+ ?[\w+#.:/-]*(?: \w+=\S+)?|[<-]{5,9} SEARCH|[>+]{5,9} REPLACE"
     r"|\*\*\* (?:Begin|End) Patch)[ \t]*$"
+)
+# Those in which a fence can be told from one that a string or a comment holds.
+_QUOTING_LANGUAGES = (
+    *("python", "javascript", "typescript", "tsx", "go", "rust", "java", "kotlin", "c", "cpp"),
+    *("csharp", "ruby", "json", "yaml"),
+)
+_OTHER_SOURCES = (
+    ".toml",
+    ".ini",
+    ".cfg",
+    ".sql",
+    ".xml",
+    ".gradle",
+    ".vue",
+    "Dockerfile",
+    "Makefile",
 )
 
 
@@ -31,9 +47,12 @@ def chat_residue(source: Source, parameters: Parameters) -> Iterator[Hit]:
     found = list(re.finditer(_RESIDUE, source.text))
     if not found or roles.is_fixture(source.path):
         return
-    if source.too_big:
+    if source.language not in _QUOTING_LANGUAGES or source.too_big:
         # With no tree, only the first line is surely outside every string.
-        found = [residue for residue in found if residue.start() == 0]
+        is_source = source.language not in (None, "markdown") or source.path.endswith(
+            _OTHER_SOURCES
+        )
+        found = [residue for residue in found if is_source and residue.start() == 0]
     else:
         # Parsed without them: in JavaScript a fence would itself open a string.
         # In YAML a block that holds only blanks is no block.

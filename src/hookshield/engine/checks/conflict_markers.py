@@ -19,6 +19,7 @@ _OURS, _THEIRS = "<" * 7, ">" * 7
 # How git labels a side: a ref, a ref and a path, a commit and its subject, or a stash.
 _LABEL = r"\w[^\s<>]*(?: \(.*\)?|\.\.\. .*)?|parent of .*|Updated upstream|Stashed changes"
 _FENCES = ("```", "~~~")
+_WITH_KNOWN_STRINGS = ("python", "javascript", "typescript", "tsx", "go", "rust", "java")
 _KEPT_AS_THEY_ARE = (".diff", ".patch", ".rej", ".snap", ".golden")
 
 
@@ -29,6 +30,25 @@ def conflict_markers(source: Source, parameters: Parameters) -> Iterator[Hit]:
     for number in _unresolved(source):
         if not _is_quoted_by_a_test(source, number):
             yield Hit.at_line(source, number)
+    yield from (Hit.at_line(source, number) for number in _indented(source))
+
+
+def _indented(source: Source) -> Iterator[int]:
+    """Whole blocks that an editor or a formatter has indented along with the code."""
+    if source.language not in _WITH_KNOWN_STRINGS or source.too_big:
+        return
+    from hookshield.engine.literals import literal_spans
+
+    opened = 0
+    for number, line in enumerate(source.lines, 1):
+        if line[:1] in " \t" and line.lstrip().startswith(f"{_OURS} HEAD"):
+            opened = number
+        elif opened and line[:1] in " \t" and line.lstrip().startswith(f"{_THEIRS} "):
+            literals = source.derive(literal_spans)
+            ends = (source.offset(n, len(source.lines[n - 1])) for n in (opened, number))
+            if not any(map(literals.kind_at, ends)):
+                yield opened
+            opened = 0
 
 
 def _unresolved(source: Source) -> Iterator[int]:

@@ -19,8 +19,11 @@ if TYPE_CHECKING:
 _MARKS = (
     *("...", "…", "unchanged", "rest of", "existing", "remain", "same", "omitted", "elided"),
     *("as before", "as is", "as-is", "brevity", "previous", "original", "truncated", "no change"),
+    *("untouched", "as they", "as it was"),
 )
-_COMMENT = r"\s*(?:(?:pass|\.\.\.|…|\{)\s*)?(?P<leader>#+|//+|/\*+|<!--|--|;+)(?P<words>.*)"
+_COMMENT = (
+    r"\s*(?:(?:pass|\.\.\.|…|.*\{)\s*)?(?P<leader>#+|//+|/\*+|<!--|--|;+|\*(?= ))(?P<words>.*)"
+)
 _CODE = (
     r"(?:code|implementations?|logic|file|class(?:es)?|module|functions?|methods?|body|content"
     r"|imports?|tests?|cases|routes?|handlers?|endpoints?|fields|props|properties|config\w*"
@@ -30,9 +33,9 @@ _CODE = (
 _SOME = r"(?:[\w`'()./,]+ ){0,4}"
 _OLD = r"(?:rest of|remainder of|existing|remaining|other|previous|original|same)"
 _KEPT = (
-    r"(?:(?:is|are|remains?|stays?|left|kept|goes|go|continues?) )?"
-    r"(?:unchanged|untouched|(?:exactly )?the same|same|as before|as is|as it was|as above"
-    r"|omitted|elided|truncated|not shown)(?: (?:as before|as above|here|below|for \w+))?"
+    r"(?:(?:is|are|remains?|stays?|left|kept|goes|go|continues?) )?(?:exactly )?"
+    r"(?:unchanged|untouched|the same|same|as before|as is|as it was|as they were|as above"
+    r"|omitted|elided|truncated|not shown)(?: (?:as before|(?:as|see) above|here|below|for \w+))?"
 )
 _LEAD = r"(?:(?:keep|all|the|your|and) ){0,3}"
 # Each has to be the whole comment: prose that explains code goes on to say more.
@@ -42,10 +45,15 @@ _ELISIONS = (
     rf"{_LEAD}(?:existing|previous|original) {_SOME}{_CODE} (?:(?:goes |go )?here|remains?)",
     r"(?:keep )?(?:existing|previous|original) (?:code|implementation|logic)",
     rf"{_SOME}(?:omitted|elided|truncated|removed|skipped) for brevity",
-    r"unchanged|same as before|no changes? (?:here|below)",
+    rf"unchanged {_SOME}{_CODE}|no changes? (?:to|in) {_LEAD}{_OLD} {_SOME}{_CODE}",
 )
+# These may explain a branch that does nothing, so they count only where no code came with them.
+_BARE = r"(?:\w+ )?unchanged|same as before|no changes? (?:here|below)|"
 # Beside an ellipsis, fewer words are enough.
-_DOTTED = rf"{_LEAD}(?:(?:{_OLD}|more|keep) {_SOME}\S+|rest|snip|{_SOME}{_KEPT}(?: \w+){{0,3}})"
+_DOTTED = (
+    rf"{_LEAD}(?:(?:{_OLD}|more|keep) {_SOME}\S+|rest|snip|"
+    rf"and so on(?: \w+){{0,5}}|{_SOME}{_KEPT}(?: \w+){{0,3}})"
+)
 _MOST_LINES_ALIGNED = 3000
 
 
@@ -54,25 +62,29 @@ def elided_code(file: FileChange, change: Change, parameters: Parameters) -> Ite
     source = file.new
     if not source or roles.is_documentation(source.path) or roles.is_fixture(source.path):
         return
-    notes = [number for number, line in file.added.items() if _is_elision(line[:200])]
-    lost = _lost_lines(file, change, notes) if notes else {}
-    for number in notes:
-        has_dots = "..." in source.lines[number - 1] or "…" in source.lines[number - 1]
+    notes = {n: kind for n, line in file.added.items() if (kind := _elision(line[:200]))}
+    lost = _lost_lines(file, change, list(notes)) if notes else {}
+    for number, kind in notes.items():
         gone, written = lost.get(number, (0, 0))
-        if gone > (0 if has_dots else written) and _is_comment(source, number):
+        is_lost = {"dotted": gone > 0, "plain": gone > written, "bare": gone > 2 and not written}
+        if is_lost[kind] and _is_comment(source, number):
             lines = "1 line" if gone == 1 else f"{gone} lines"
-            yield Hit.at_line(source, number, values={"LINES": lines})
+            has_words = any(map(str.isalpha, source.lines[number - 1]))
+            yield Hit.at_line(source, number, values={"LINES": lines}, advice=not has_words)
 
 
-def _is_elision(line: str) -> bool:
+def _elision(line: str) -> str:
+    """How plainly the line says that code was left out: dotted, plain, bare, or not at all."""
     comment = re.match(_COMMENT, line)
     if not comment:
-        return False
-    text = re.sub(r"\*+/\s*\}?|-->", "", comment["words"].lower()).strip()
+        return ""
+    text = re.sub(r"\*+/\s*(?:\}|//)?|-->", "", comment["words"].lower()).strip()
     is_dotted = bool(re.search(r"^[(\[]?(?:\.\.\.|…)|(?:\.\.\.|…)[)\]]?$", text))
     words = " ".join(re.sub(r"\.\.\.+|[…()\[\]<>:-]|\.$", " ", text).split())
     patterns = (*_ELISIONS, _DOTTED) if is_dotted else _ELISIONS
-    return any(re.fullmatch(pattern, words) for pattern in patterns)
+    if any(re.fullmatch(pattern, words) for pattern in patterns):
+        return "dotted" if is_dotted else "plain"
+    return "bare" if (words or is_dotted) and re.fullmatch(_BARE, words) else ""
 
 
 def _is_comment(source: Source, number: int) -> bool:

@@ -24,12 +24,14 @@ _FIREBASE_FILES = ("google-services.json", "GoogleService-Info.plist", "firebase
 _PASSWORD_WORDS = (
     *("passw", "passphrase", "_pass", "pass=", "pass:", "pass =", 'pass"', "pass'", "pwd"),
     *("secret", "token", "_key", "-key", "apikey", "accesskey", "privatekey", "gkey", "nkey"),
-    *("credential", "bearer ", "://"),
+    *("credential", "bearer ", "://", "@tcp(", "auth=", "getconnection("),
 )
 
 
 # A key's body can be replaced under its old header, where no added line has a mark.
-@scan("secret", needs=[added(*tokens.MARKS, "://", "MII", "b3BlbnNzaC1rZXk")], parses=False)
+@scan(
+    "secret", needs=[added(*tokens.MARKS, "://", "@tcp(", "MII", "b3BlbnNzaC1rZXk")], parses=False
+)
 def secret(source: Source, parameters: Parameters) -> Iterator[Hit]:
     for found in source.derive(_certain_secrets):
         yield _hit(source, found, advice=_may_be_harmless(found, source))
@@ -84,5 +86,9 @@ def _is_a_value(found: Secret, source: Source) -> bool:
     is_in_string = found.kind == passwords.BEARER or source.text[found.start - 1] in "\"'`"
     if is_in_string or not roles.is_program(source):
         return True
+    if found.kind == passwords.PASSWORD and not source.too_big:
+        from hookshield.engine.literals import literal_spans
+
+        return "string" in source.derive(literal_spans).kind_at(found.start)
     # In a program, what has no quotes of its own is a name, unless it is in a connection string.
     return source.text[max(found.start - 12, 0) : found.start].lower().endswith(";password=")

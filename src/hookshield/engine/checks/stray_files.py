@@ -93,7 +93,7 @@ def _original_of(source: Source, change: Change) -> str:
     import re
 
     folder, slash, name = source.path.rpartition("/")
-    suffixed = rf"(?:[-_. ]{_COPY_WORDS}| \(?\d\)?|(?<=[a-z])(?=(?-i:[A-Z])){_COPY_WORDS})+"
+    suffixed = rf"(?:[-_. ]{_COPY_WORDS}|[ _]?\(?\d\)?|(?<=[a-z])(?=(?-i:[A-Z])){_COPY_WORDS})+"
     names = {
         re.sub(rf"(?i){suffixed}(?=\.|$)", "", name, count=1),
         re.sub(rf"(?i)^{_COPY_WORDS}[-_]", "", name),

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from hookshield.engine.checks import Parameters
     from hookshield.engine.source import Source
 
-_FEWEST_LINES_LOST = 3
+_FEWEST_LINES_LOST = 2
 
 
 @diff("truncated-file", needs=[removed() + added("(", "[", "{")])

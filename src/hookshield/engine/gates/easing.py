@@ -182,7 +182,9 @@ class _Edit:
             if not (is_kept or self._lives_on("kept_on", was)):
                 yield Eased(was, "is gone", is_gone=True)
         for now in filter(_is_on, self._chosen("kept_off", self.gained)):
-            was_on = any(was.name == now.name and _is_on(was) for was in self.lost)
+            # One way of saying it may have given way to another.
+            earlier = filter(_is_on, self._chosen("kept_off", self.lost))
+            was_on = any(was.name == now.name or now.tool == was.tool != "" for was in earlier)
             if self._is_new_here(now) and not was_on and not self._was_moved("kept_off", now):
                 yield Eased(now, "was turned on" if now.value == "true" else f"is now {now.value}")
 
@@ -237,6 +239,7 @@ class _Edit:
         if not (lost and self.file.new):
             return
         kept = self._listed("inclusions", list(settings_in(self.file.new))) - {EVERYTHING}
+        kept |= {setting.value for setting in self.gained}  # under another key or option
         gained = self._anywhere("inclusions", gained=True)
         before = self._listed("inclusions", lost)
         for was in lost:

@@ -94,8 +94,10 @@ def _tools(lines: list[list[str]], script: Script) -> list[Tool]:
     tools = list(map(tool_of, lines))
     unknown = [at for at, tool in enumerate(tools) if tool.kind == OTHER]
     if script.is_hook:
-        for at in (at for at in unknown if lines[at][0] not in (".", "source")):
-            tools[at] = tools[at]._replace(kind=GUARD)
+        for at, words in enumerate(lines):
+            is_named_hook = words[:1] == ["uses"] and not tools[at].is_check
+            if is_named_hook or (at in unknown and words[0] not in (".", "source")):
+                tools[at] = tools[at]._replace(kind=GUARD)
     elif script.kind and unknown and not any(tool.is_check for tool in tools):
         tools[unknown[-1]] = tools[unknown[-1]]._replace(kind=script.kind)
     return tools

@@ -54,6 +54,7 @@ _PLUMBING = (
     "echo printf true : exit cd ls cat cp mv rm mkdir touch chmod export set unset test [ sleep git"
     " grep sed awk find curl wget tar unzip tee pip pip3 apt apt-get brew rustup gem ln pwd kill"
     " which codecov coveralls twine gh head tail sort wc tr cut false read local shift trap"
+    " dirname basename date env eval popd pushd return tput type uname uniq wait"
 )
 _CHORES = (
     r"install|add|sync|setup|clean\w*|fix|watch|update|upload|publish|deploy|release|report|init"

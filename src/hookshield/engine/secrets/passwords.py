@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
 BEARER = "a bearer token"
+PASSWORD = "a real password"
 
 _NAME_ENDINGS = ("pass", "pwd", "secret", "token", "key", "credential")
 _VALUE = (
@@ -25,6 +26,16 @@ _ASSIGNED = (
     + _VALUE
 )
 _AFTER_SCHEME = r" (?P<bare>[\w.+/=~-]{16,900})"
+# Places where a password has no name of its own beside it. Each starts with fixed text.
+_BY_POSITION = (
+    ("auth=", r"""(?:\w{0,20}\(|\()["'][^"'\n]{1,80}["'], ?""" + _VALUE),
+    ("getconnection(", r"""[^\n]{1,200}?, ?"[^"\n]{1,80}", ?""" + _VALUE),
+    ("password=", r"""(?P<bare>[^\s"'`&;<>(){},]{8,200})(?= \w{2,20}=|&)"""),
+    ("--password", r"""[= ](?P<bare>[^\s"'`&;<>(){},]{8,200})"""),
+    ("env ", r"\w{0,40}(?:password|secret|token|api_key) " + _VALUE),
+    ("name: ", r"""\w{0,40}(?:password|secret|token|api_key)\n[ ]{1,40}value: """ + _VALUE),
+)
+_GO_ADDRESS = r""":(?P<password>[^\s:/@"'`]{8,200})@tcp\((?P<host>[\w.-]{1,200})"""
 _URL = r"://[^\s:/@\"']{0,100}:(?P<password>[^\s/@\"']{8,200})@(?P<host>[\w.-]{1,200})"
 _SECRET_NAME = (
     r"(?:pass(?:word|wd|phrase)|(?<![a-z])pass|pwd|secret|token|credential"
@@ -37,7 +48,8 @@ _HARMLESS_NAME = (
 # A reference, a hash, a path, a pattern or a key that is meant to be published.
 _HARMLESS_VALUE = (
     r"^(?:[$%@!]\w+%?$|\$[\w-]+\$|[./~^\\]|0x|pk[_.]|ENC\[|(?:sha|md5|pbkdf2|argon2)\w*[-:$])"
-    r"|\$[{(]|\{\{|\{\w*\}|#\{|%\(|%s|<\w+>|://|\\[dsw]|\[\w-\w|\.[a-z]{2,4}$|^arn:"
+    r"|\$[{(]|\{\{|\{\w*\}|#\{|%\(|%s|<\w+>|<<\w+:|://|\\[dsw]|\[\w-\w|\.[a-z]{2,4}$|^arn:"
+    r"|^[a-z]{2,}(?:[-_](?:[a-z]{2,}|v?\d{1,4})){2,}$"
 )
 
 
@@ -50,19 +62,23 @@ def find_passwords(text: str) -> Iterator[Secret]:
             name = _name_around(text, found.start())
             if re.search(_SECRET_NAME, name) and not re.search(_HARMLESS_NAME, name):
                 yield from _if_random(f"a real value for `{name}`", text, found)
+    for word, rest in _BY_POSITION:
+        for found in _search(word, rest, lowered):
+            yield from _if_random(PASSWORD, text, found)
     for found in _search("bearer", _AFTER_SCHEME, lowered):
         yield from _if_random(BEARER, text, found)
 
 
 def find_url_passwords(text: str) -> Iterator[Secret]:
-    for found in re.finditer(_URL, text) if "://" in text else ():
+    patterns = [regex for mark, regex in (("://", _URL), ("@tcp(", _GO_ADDRESS)) if mark in text]
+    for found in (found for regex in patterns for found in re.finditer(regex, text)):
         if _is_password(found["password"]):
             yield Secret("a password in a URL", *found.span("password"), host=found["host"].lower())
 
 
 def _search(word: str, rest: str, lowered: bytes) -> Iterator[re.Match[bytes]]:
     if word.encode() in lowered:
-        yield from re.finditer(f"(?m){word}{rest}".encode(), lowered)
+        yield from re.finditer(f"(?m){re.escape(word)}{rest}".encode(), lowered)
 
 
 def _name_around(text: str, at: int) -> str:

@@ -36,7 +36,7 @@ _SHAPES = (
     ("a Google access token", ("ya29.",), _W + "{60,900}"),
     ("an npm token", ("npm_",), _A + "{36}"),
     ("a PyPI token", ("pypi-AgE",), _W + "{50,900}"),
-    ("an Anthropic key", ("sk-ant-",), rf"[a-z]{{3,5}}\d\d-{_W}{{32,200}}"),
+    ("an Anthropic key", ("sk-ant-",), _W + "{40,200}"),
     ("an OpenAI key", ("sk-",), rf"(?:(?:proj|svcacct|admin)-{_W}{{40,250}}|{_A}{{48}})"),
     ("an OpenRouter key", ("sk-or-v1-",), "[0-9a-f]{64}"),
     ("a Hugging Face token", ("hf_",), _A + "{34,40}"),
