@@ -162,16 +162,17 @@ def _dropped_results(old: Source, new: Source, edited: range, change: Change) ->
     names = {call.name for call in dropped}
     before, after = (
         Counter(
-            (_place(call), fate(call.node))
-            for call in languages.calls(side)
-            if any(name in call.node.text() for name in names)
+            (_place(call), fate(call.node)) for call in languages.calls(side) if call.name in names
         )
         for side in (old, new)
     )
+    redefined = _redefined(change)
     for call in dropped:
         handled, lost = (_place(call), "handled"), (_place(call), "dropped")
         is_new = after[handled] < before[handled] and after[lost] > before[lost]
-        if is_new and not (_is_redefined(call, change) or call.language.is_test_code(call.node)):
+        if is_new and not (
+            call.name.casefold() in redefined or call.language.is_test_code(call.node)
+        ):
             yield Hit.at_node(new, call.node)
 
 
@@ -179,10 +180,10 @@ def _place(call: Call) -> tuple[str, str]:
     return field_text(enclosing(call.node, call.language.function_kinds), "name"), call.callee
 
 
-def _is_redefined(call: Call, change: Change) -> bool:
-    """It may have no error to give any more."""
-    heading = rf"\b(func|fn) (\([^()]*\) )?{re.escape(call.name.casefold())}\b"
-    return any(re.search(heading, file.removed_folded) for file in change.files)
+def _redefined(change: Change) -> set[str]:
+    """Functions that may have no error to give any more, in small letters."""
+    heading = r"\b(?:func|fn) (?:\([^()]*\) )?(\w+)"
+    return {name for file in change.files for name in re.findall(heading, file.removed_folded)}
 
 
 def _go_fate(call: SgNode) -> str:

@@ -46,6 +46,7 @@ _ON_PURPOSE = (
     r"(?i)no-?op|deprecated|no longer|nothing to|intentional|subclass|overrid(e |den)|compat"
 )
 _STANDS_IN = r"(?i)abstract|protocol|overload|mock|fake|stub|dummy|no_?op|null"
+_MOVED_SHARE = 0.6
 
 
 def _needs(parameters: Parameters, language: str) -> list[Clause]:
@@ -63,13 +64,19 @@ def _needs(parameters: Parameters, language: str) -> list[Clause]:
 def stub_replaces_code(file: FileChange, change: Change, parameters: Parameters) -> Iterator[Hit]:
     if not (file.old and file.new):
         return
-    span = file.edited_span
+    span, stubbed = file.edited_span, []
     for new in file.new.derive(_bodies):
         lines = line_span(new.node)
         if lines.stop < span.start or lines.start > span.stop or not _may_be_stub(new):
             continue
         old = _earlier(new, file.old, file.new)
-        if old and _is_stubbed(old, new) and not _was_moved(old, file, change):
+        if old and _is_stubbed(old, new):
+            stubbed.append((old, new))
+    elsewhere = _lines_elsewhere(file, change, {new for _, new in stubbed}) if stubbed else set()
+    for old, new in stubbed:
+        # A body may have gone to a subclass, say, which leaves the base with nothing to do.
+        body = [line.strip() for line in old.code.split("\n") if re.search(r"\w", line)]
+        if sum(line in elsewhere for line in body) <= len(body) * _MOVED_SHARE:
             yield Hit.at_node(file.new, new.title, values={"NAME": new.name})
 
 
@@ -129,6 +136,13 @@ def _bodies(source: Source) -> list[Function]:
     return found
 
 
+def _by_name(source: Source) -> dict[tuple[str, ...], list[Function]]:
+    found: dict[tuple[str, ...], list[Function]] = {}
+    for function in source.derive(_bodies):
+        found.setdefault((*function.scope, function.name), []).append(function)
+    return found
+
+
 def _may_be_stub(function: Function) -> bool:
     return _is_unimplemented(function) or _is_canned(function)
 
@@ -136,8 +150,7 @@ def _may_be_stub(function: Function) -> bool:
 def _earlier(function: Function, old: Source, new: Source) -> Function | None:
     """Overloads, and a getter and its setter, are told apart by their parameters."""
     before, after = (
-        [f for f in side.derive(_bodies) if (f.scope, f.name) == (function.scope, function.name)]
-        for side in (old, new)
+        side.derive(_by_name).get((*function.scope, function.name), []) for side in (old, new)
     )
     if len(before) > 1 or len(after) > 1:
         before = [f for f in before if _parameters(f) == _parameters(function)]
@@ -194,12 +207,10 @@ def _is_declaration(function: Function) -> bool:
     return is_test_code or bool(re.search(_STANDS_IN, " ".join(marks)))
 
 
-def _was_moved(old: Function, file: FileChange, change: Change) -> bool:
-    """To a subclass, say, which leaves the base with nothing to do."""
-    lines = [line.strip() for line in old.code.split("\n") if re.search(r"\w", line)]
-    elsewhere = {t.strip() for f in change.files if f is not file for t in f.added.values()}
+def _lines_elsewhere(file: FileChange, change: Change, stubs: set[Function]) -> set[str]:
+    """Those that other files gain, and those of this file's new functions."""
+    lines = [line for other in change.files if other is not file for line in other.added.values()]
     for function in languages.functions(file.latest):
-        is_other = (function.scope, function.name) != (old.scope, old.name)
-        if is_other and line_span(function.node).start in file.added:
-            elsewhere.update(line.strip() for line in function.node.text().split("\n"))
-    return sum(line in elsewhere for line in lines) > len(lines) * 0.6
+        if function not in stubs and line_span(function.node).start in file.added:
+            lines += function.node.text().split("\n")
+    return {line.strip() for line in lines}

@@ -8,7 +8,7 @@ from hookshield.engine import languages
 from hookshield.engine.checks import added, in_file, removed, scan
 from hookshield.engine.checks.policy.settings import NEVER, texts
 from hookshield.engine.hits import Hit
-from hookshield.engine.languages.nodes import enclosing, field_text, name_words, parts, span
+from hookshield.engine.languages.nodes import enclosing, field_text, name_words
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -46,6 +46,7 @@ _ORM = (
     r"\(\"?MODEL[\")]",
     r"[\w.()]*\b(?i:db)\b.*\b(Find|First)\(&MODEL\b",
 )
+_STATEMENTS_AHEAD = 30
 
 
 def _needs(parameters: Parameters, language: str) -> list[Clause]:
@@ -129,7 +130,10 @@ def _refinements(statement: SgNode, code: str, language: Language) -> Iterator[s
     """Later statements that add to a query which was given a name."""
     named = re.match(r"(?:\w+ )*?(\w+)\s*(?::[^=\n]*)?=(?!=)", code)
     adding = named and rf"\b{named[1]}\s*(\+=|\.(?i:filter|where|andWhere|append|push_str))"
-    end = span(statement).stop
-    for later in parts(statement.parent()) if adding else ():
-        if adding and span(later).start >= end and re.search(adding, later.text()):
+    later = statement.next()
+    for _ in range(_STATEMENTS_AHEAD):
+        if not (adding and later):
+            return
+        if re.search(adding, later.text()):
             yield language.code(later)
+        later = later.next()

@@ -10,7 +10,7 @@ from hookshield.engine.hits import Hit
 from hookshield.engine.languages import claims
 from hookshield.engine.languages.assertions import assertions_in
 from hookshield.engine.languages.handlers import handlers
-from hookshield.engine.languages.nodes import enclosing, parts, span
+from hookshield.engine.languages.nodes import enclosing, parts
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -67,8 +67,9 @@ def _holds_for_any_error(assertion: Assertion, handler: Handler) -> bool:
 
 def _sets_unread_flag(statement: SgNode, handler: Handler) -> bool:
     flag = re.fullmatch(r"(\w+) = \w+;?", statement.text())
-    later = handler.node.get_root().root().text()[span(handler.node).stop :] if flag else ""
-    return bool(flag and not re.search(rf"\b{flag[1]}\b", later))
+    is_read = rf"(?m)^(?!\s*(\w+ )?{flag[1]} = ).*\b{flag[1]}\b" if flag else ""
+    function = enclosing(statement, handler.language.function_kinds)
+    return bool(flag and function and not re.search(is_read, function.text()))
 
 
 def _guards_assertions(handler: Handler) -> bool:

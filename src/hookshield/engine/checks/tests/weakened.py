@@ -44,7 +44,7 @@ _PLAIN_VALUE = r'-?\d.*|".*|[Tt]rue|[Ff]alse|nil|None|null|undefined'
 _EXPECTED = rf"{_PLAIN_VALUE}|([\[{{(A-Z]|new|vec!|b\"|.*(?i:expect|want)).*"
 # An exact check may gain this much tolerance, since floats need some.
 _ROUNDING = 1e-3
-# Past this many changed assertions a test was rewritten, and they are not matched one to one.
+# Only this many of one test's lost assertions are each compared with all that it gained.
 _MAX_CHANGED = 200
 
 
@@ -112,10 +112,8 @@ def _compares_with_itself(assertion: Assertion, pinned: set[str]) -> bool:
 def assertion_loosened(file: FileChange, change: Change, parameters: Parameters) -> Iterator[Hit]:
     for kept in _edited(file):
         lost, gained = _real(kept.lost), _real(kept.gained)
-        if max(len(lost), len(gained)) > _MAX_CHANGED:
-            continue
         reported = set()
-        for old in lost:
+        for old in lost[:_MAX_CHANGED]:
             heirs = _heirs(old, gained)
             if not heirs or heirs[0] in reported or not all(_is_looser(new, old) for new in heirs):
                 continue
