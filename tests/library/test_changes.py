@@ -31,6 +31,14 @@ def policy():
     return Policy.of(load_shields(PROJECT / "shields/tests", PROJECT / "shields/code"))
 
 
+@pytest.fixture(scope="module")
+def unfiltered(policy):
+    return Policy.of(
+        s.replace(detectors={name: d | {"needs": ()} for name, d in s.detectors.items()})
+        for s in policy.shields()
+    )
+
+
 def versions(case):
     for file in re.split(r"(?m)^@ ", case)[1:]:
         path, *lines = file.splitlines()
@@ -54,11 +62,16 @@ def test_a_change_trips_its_shield_and_no_other(policy, title):
     assert bool(found) == bool(expected)
 
 
-@pytest.mark.parametrize("title", [title for title in CASES if not title.startswith("quiet")])
-def test_an_old_mistake_is_not_found_again_when_its_file_is_edited(policy, title):
-    after = [(path, new) for path, _, new in versions(CASES[title]) if new]
-    moved_down = [(path, new, f"\n\n{new}".replace("\n", "\r\n")) for path, new in after]
-    assert not fired(policy, moved_down)
+def test_the_prefilter_loses_nothing(policy, unfiltered):
+    for title, case in CASES.items():
+        assert fired(unfiltered, versions(case)) == fired(policy, versions(case)), title
+
+
+def test_an_old_mistake_is_not_new_after_a_change_of_layout(unfiltered):
+    for title, case in CASES.items():
+        texts = [(path, new) for path, _, new in versions(case) if new]
+        moved = [(path, text, f"\ufeff\n\n{text}".replace("\n", " \r\n")) for path, text in texts]
+        assert not fired(unfiltered, moved), title
 
 
 @settings(max_examples=150, derandomize=True, deadline=None)

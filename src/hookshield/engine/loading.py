@@ -79,6 +79,7 @@ def adjusted(shield: Shield, document: Document, at: Location, **keys: Any) -> S
         check = all_checks()[shield.definition["check"]]
         _check_parameters(check, document, [*at, "with"], keys["with"])
         keys["with"] = shield.definition.get("with", {}) | keys["with"]
+        _needs_of(check, shield.parameters | keys["with"], ANY_LANGUAGE, document, at)
     for key in ("files", "ignores"):
         compile_globs(document, [*at, key], keys.get(key, []))
     remade = _compile(Document(shield.file, shield.definition | keys, None), shield.origin)
@@ -200,12 +201,7 @@ def _check_fields(document: Document, origin: str) -> dict[str, Any]:
     languages = _with_tsx(_languages(document, [], value))
 
     def needs_for(language: str) -> tuple[Any, ...]:
-        if not callable(check.needs):
-            return tuple(check.needs)
-        try:
-            return tuple(check.needs(parameters, language))
-        except ShieldError as error:  # a fault in the parameters that no schema can see
-            raise document.error(["with"], str(error)) from error
+        return _needs_of(check, parameters, language, document, [])
 
     return {
         "kind": check.kind,
@@ -214,6 +210,15 @@ def _check_fields(document: Document, origin: str) -> dict[str, Any]:
         "parses": check.parses and bool(languages),
         "detectors": {name: {"needs": needs_for(name)} for name in languages or [ANY_LANGUAGE]},
     }
+
+
+def _needs_of(
+    check: Check, parameters: dict[str, Any], language: str, document: Document, at: Location
+) -> tuple[Any, ...]:
+    try:
+        return tuple(check.needs(parameters, language) if callable(check.needs) else check.needs)
+    except ShieldError as error:  # a fault in the parameters that no schema can see
+        raise document.error([*at, "with"], str(error)) from error
 
 
 def _check_parameters(check: Check, document: Document, at: Location, given: Any) -> None:

@@ -45,7 +45,7 @@ class _Migration:
         self.revisions = self._quoted("revision")
         self.parents = self._quoted("down_revision")
         versions = self.revisions or (numbered.group(0, 1) if numbered else ())
-        self.names = {self.name, *versions} if versions else set()
+        self.names = {name.lower() for name in (self.name, *versions) if versions}
 
     def _quoted(self, variable: str) -> list[str]:
         line = re.search(rf"^{variable}\b[^=\n]*=(\s*\([^)]*|.*)", self.source.text, re.MULTILINE)
@@ -58,17 +58,18 @@ class _Migration:
 
     def line_in(self, lines: list[list[str]]) -> int | None:
         """A line that names a folder or an app, as `shop/0002_tax` does, is only for that one."""
+        folders = set(self.folder.as_posix().lower().split("/"))
         for number, words in enumerate(lines):
             for word in words:
                 *owners, last = word.split("/")
-                if last in self.names and all(owner in self.folder.parts for owner in owners):
+                if last in self.names and folders.issuperset(owners):
                     return number
         return None
 
 
 def _entries(text: str) -> list[list[str]]:
     lines = []
-    for line in text.split("\n"):
+    for line in text.lower().split("\n"):
         bare = re.sub(r"^\s*(#|--|\[ \]).*|\s#.*", "", line).replace("\\", "/")
         bare = re.sub(r"(/(migration|up)|\.up)?\.(sql|py)\b", "", bare)
         # Django writes `shop.0002_tax`.
