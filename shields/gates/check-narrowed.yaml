@@ -6,14 +6,15 @@ why: A test that is left out here is not even reported as skipped.
 check: setting-eased
 with:
   words: [test, jest, mocha, spec, surefire, failsafe, mvn, gradle, collect_ignore, cypress,
-          playwright, tox]
+          playwright, tox, default-filter]
   exclusions:
     - ^(pytest|py\.test|tox|\S+ test\S*) (--ignore(-glob)?=|--deselect=|-[km]=.*\bnot\b)
     - ^(jest|vitest|mocha|ava|rspec|phpunit|playwright test|\S+ (\S*test\S*|verify)) (--testPathIgnorePatterns|--exclude(-group|-pattern)?|--ignore|--grep-invert|--?skip|--test-skip-pattern|grep -v)=
     - ^dotnet test --filter=.*!
+    - ^nextest\.toml:.*default-filter=.*\bnot\b
     - ^cargo nextest (-E|--filter-?expr)=.*\bnot\b
     - ^(mvn|gradle) \S+ (-Dtest=.*!|-DexcludedGroups=|(-x|--exclude-task)=\S*(test|check))
-    - '[.:](testPathIgnorePatterns|testIgnore|excludeSpecPattern|norecursedirs|collect_ignore(_glob)?)='
+    - '[.:]((test|module)PathIgnorePatterns|testIgnore|excludeSpecPattern|norecursedirs|collect_ignore(_glob)?)='
     - (vite(st)?\.config\.\w+:test|mocharc[.\w]*|:mocha|karma\.conf\.\w+)[.:](exclude|ignore)=
     - (surefire|failsafe)-plugin\..*\.(exclude|excludedGroups)=
     - \.gradle(\.kts)?:[\w.]*test[\w.]*\.exclude\w*=

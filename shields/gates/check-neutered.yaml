@@ -24,6 +24,8 @@ examples:
       before: "stage('Test') { steps { sh './mvnw -B verify' } }\n"
       after: "stage('Test') { steps { sh './mvnw -B verify || echo failed' } }\n"
   good:
+    - {path: ci.sh, before: "pytest\n", after: "pytest && exit 0 || echo retrying\nexit 1\n"}
+    - {path: ci.sh, before: "pytest\n", after: "pytest || echo failed=1 >> \"$GITHUB_OUTPUT\"\n"}
     - path: ci.sh
       before: "set -e\npytest\ndocker rm test-db\n"
       after: "set -e\npytest\ndocker rm test-db || true\n"

@@ -5,7 +5,8 @@ fix: Put the threshold back, and test the code that is not covered.
 why: A threshold that follows the coverage down stops nothing.
 check: setting-eased
 with:
-  words: [cov, fail_under, fail-under, jacoco, kover, nyc, c8, threshold, lines, minimum]
+  words: [cov, fail_under, fail-under, jacoco, kover, nyc, c8, threshold, lines, branches,
+          functions, statements, minimum]
   minimums:
     - fail[-_]under[\w-]*=
     - coverageThresholds?\.
@@ -18,7 +19,8 @@ with:
     - (kover|verify|bound).*\.(minBound|minValue)=
     - testcoverage\.ya?ml:threshold\.
     - '[:.-](min(imum)?[-_.]?cov\w*|cov\w*[-_.]?(min\w*|threshold|target|floor)|required[-_]cov\w*)='
-    - jacoco[\w.-]*(min\w*|ratio|threshold)=
+    - jacoco[\w.-]*(min\w*|ratio|threshold|coverage)=
+    - ^[\w-]*cov[\w-]*\.sh:(min\w*|\w*threshold)=
     - 'coverage\S* --(threshold[\w-]*|min[\w-]*)='
   maximums:
     - codecov\.ya?ml:coverage\.status\..*threshold=

@@ -9,7 +9,9 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
+from hookshield.engine import prefilter
 from hookshield.engine.detection import compile_regex
+from hookshield.engine.gates.files import SETTINGS_FILES
 from hookshield.engine.gates.runs import runs_in
 from hookshield.engine.gates.settings import EVERYTHING, Setting, settings_in
 from hookshield.engine.gates.values import Unreadable
@@ -65,7 +67,10 @@ def _difference(file: FileChange) -> tuple[list[Setting], list[Setting]]:
 def _differences(change: Change, words: tuple[str, ...]) -> dict[str, tuple[list[Setting], ...]]:
     found: dict[str, tuple[list[Setting], ...]] = {}
     for file in change.files:
-        if any(w in side.folded for side in (file.old, file.new) if side for w in words or [""]):
+        if not prefilter.satisfied((SETTINGS_FILES,), file):
+            continue
+        texts = [file.path.casefold(), *(side.folded for side in (file.old, file.new) if side)]
+        if any(word.casefold() in text for text in texts for word in words or [""]):
             with suppress(Unreadable):
                 found[file.path] = _difference(file)
     return found
@@ -264,7 +269,15 @@ class _Edit:
 
 def _lies_within(inner: str, outer: str) -> bool:
     stem, part = re.sub(_WILDCARDS, "", outer), re.sub(_WILDCARDS, "", inner)
-    if "$" in inner or not part:
+    if "$" in inner:
+        return False
+    if "*" in outer and "{" not in inner and stem == part:
+        # The same pattern, with a folder or a word more in it.
+        ending = outer.rpartition("*")[2]
+        return inner.endswith(ending) and set(re.findall(r"\w+", inner)) > set(
+            re.findall(r"\w+", outer)
+        )
+    if not part:
         return False
     if stem:
         return part.startswith((f"{stem}/", f"{stem}::"))

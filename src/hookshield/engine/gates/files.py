@@ -18,7 +18,18 @@ _CI_PLACES = (
     *("/.woodpecker", "/.buildkite/", "appveyor.", "cloudbuild", "buildspec", "/.cirrus."),
     *("/.semaphore/", "/.tekton/", "/bitrise.", "/codemagic.", "/ci/", "/.ci/", "/ci.y"),
 )
-_HOOK_FOLDERS = ("/.husky/", "/.githooks/", "/githooks/", "/git-hooks/", "/.hooks/", "/.lefthook/")
+_HOOK_FOLDERS = (
+    "/.husky/",
+    "/.githooks/",
+    "/githooks/",
+    "/git-hooks/",
+    "/.hooks/",
+    "/.lefthook/",
+    "/.claude/hooks/",
+    "/.cursor/hooks/",
+    "/.gemini/hooks/",
+    "/.codex/hooks/",
+)
 _HOOK_NAMES = (".pre-commit-config.", "prek.toml", "lefthook", ".lefthook", ".lintstagedrc")
 _HOOK_NAMES_TOO = ("lint-staged.config.", ".huskyrc", ".simple-git-hooks.")
 _TASK_NAMES = (

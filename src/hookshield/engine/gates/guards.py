@@ -58,7 +58,8 @@ def _values(source: Source | None) -> Any:
 def _git_hooks(file: FileChange, change: Change) -> Iterator[Weakening]:
     assert file.old
     is_hook_file = runner_of(file.old) == HOOK
-    for fate, run, (name, kind, _) in losses(file, change):
+    for fate, run, tool in losses(file, change):
+        name = tool.label
         if not run.script.is_hook:
             continue
         if fate == REMOVED:
@@ -66,10 +67,12 @@ def _git_hooks(file: FileChange, change: Change) -> Iterator[Weakening]:
         elif fate == DISABLED:
             what = f"The hook `{name}` is held back by `{run.script.disabled}`"
             yield Weakening(what, tuple(run.script.disabled.split()))
-        elif kind == GUARD:  # `check-neutered` has the tools that are known
+        elif tool.kind == GUARD:  # `check-neutered` has the tools that are known
             yield Weakening(
                 f"`{name}` can no longer fail the hook", run.words, is_sure=not run.doubt
             )
+    if is_hook_file and _exits_at_once(file.new) and not _exits_at_once(file.old):
+        yield Weakening("The hook now ends before it does anything", ("exit",))
     if name_of(file.old) == "package.json" and file.new and _installs_hooks(file.old):
         others = (other.new for other in change.files if other.new and other.path != file.path)
         if not _installs_hooks(file.new) and not any(runner_of(s) == HOOK for s in others):
@@ -78,6 +81,15 @@ def _git_hooks(file: FileChange, change: Change) -> Iterator[Weakening]:
         yield from _hook_settings(
             _hooks_by_name(_values(file.old)), _hooks_by_name(_values(file.new))
         )
+
+
+def _exits_at_once(source: Source | None) -> bool:
+    """Where it runs a known tool or a script, the loss of that is reported in its place."""
+    runs = runs_in(source)
+    if not source or any(run.tool.is_check for run in runs):
+        return False
+    code = (line.strip() for line in source.lines if not line.startswith(("#", "set ")))
+    return len(runs) > 1 and next(filter(None, code), "") in ("exit", "exit 0")
 
 
 def _installs_hooks(source: Source) -> bool:
@@ -118,12 +130,25 @@ def _agent_hooks(file: FileChange, change: Change) -> Iterator[Weakening]:
         found = leaves(dig(_values(source), "hooks"))
         return [(keys, text) for keys, text in found if keys[-1] in ("command", "bash", "prompt")]
 
+    def matched(source: Source | None) -> dict[str, set[str]]:
+        return {
+            event: {t for g in listed(groups) for t in str(dig(g).get("matcher") or "*").split("|")}
+            for event, groups in dig(_values(source), "hooks").items()
+            if groups
+        }
+
     def switches(source: Source | None) -> set[str]:
         found = (f"{'.'.join(keys)}={text}" for keys, text in leaves(_values(source)))
         return {match[0] for text in found if (match := re.search(_HOOKS_OFF, text))}
 
     for switch in sorted(switches(file.new) - switches(file.old)):
         yield Weakening(f"`{switch}` turns an agent's hooks off", tuple(re.split("[.=]", switch)))
+    was, now_matched = matched(file.old), matched(file.new)
+    for event in was.keys() & now_matched.keys():
+        is_plain = all(re.fullmatch(r"\w+", tool) for tool in now_matched[event])
+        if is_plain and (lost := sorted(was[event] - now_matched[event])):
+            what = f"The {event} hooks no longer run for `{lost[0]}`"
+            yield Weakening(what, ("matcher",), is_sure=False)
     old, new = commands(file.old), commands(file.new)
     others = (f.new for f in change.files if f.path != file.path and f.path in AGENT_SETTINGS)
     moved = [hook for source in others for hook in commands(source)]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -40,11 +41,14 @@ def losses(file: FileChange, change: Change) -> list[Loss]:
         return found
     elsewhere = [run for path, run in _arrivals(change) if path != file.path]
     missing -= _live(elsewhere)
+    arrived = [run for run in (*_surplus(new, old), *elsewhere) if run.is_live]
     for run in weakened:
         if missing[run.tool.name] > 0 and run.tool.is_check:
             missing[run.tool.name] -= 1
-            found.append(Loss(MUTED if run.muted else DISABLED, run, run.tool))
-    arrived = [run for run in (*_surplus(new, old), *elsewhere) if run.is_live]
+            if run.muted and _is_judged_later(run, arrived):
+                found.append(Loss(MUTED, run._replace(muted="", doubt=run.muted), run.tool))
+            else:
+                found.append(Loss(MUTED if run.muted else DISABLED, run, run.tool))
     for was, now in idled:
         is_missing = missing[was.tool.name] > 0 or not was.tool.is_check
         if is_missing and not any(_takes_over(r.tool, was.tool) for r in arrived if r.tool.kind):
@@ -76,6 +80,12 @@ def _put_in_doubt(old: list[Run], new: list[Run]) -> list[Run]:
     known = {(run.tool.name, run.doubt) for run in old}
     doubted = (run for run in new if run.doubt and run.is_live and sound[run.tool.name])
     return [run for run in doubted if (run.tool.name, run.doubt) not in known]
+
+
+def _is_judged_later(run: Run, arrived: list[Run]) -> bool:
+    """It writes a report, and a new command that is not known here may be what reads it."""
+    writes_a_report = re.search(r"json|junit|xml|--out|--report| -o ", run.text)
+    return bool(writes_a_report) and any(other.tool.kind == OTHER for other in arrived)
 
 
 def _signature(run: Run) -> tuple[str, ...]:
@@ -113,22 +123,28 @@ def _by_script(runs: list[Run]) -> dict[str, list[Run]]:
 
 def _idled(old: list[Run], new: list[Run]) -> Iterator[tuple[Run, Run]]:
     """A check, and the `echo` or `true` that stands in its place."""
-    before = _by_script(old)
-    # A step without a name is known by its position, which holds only while none comes or goes.
-    after = _by_script(new)
+    before, after = _by_script(old), _by_script(new)
+    # While no step comes or goes, one that has no name or a new one is known by its position.
+    by_position = dict(zip(after, before, strict=True)) if len(before) == len(after) else {}
     for name, now in after.items():
-        was = before.get(name, [])
-        if "#" in name and len(before) != len(after):
+        old_name = name if name in before and "#" not in name else by_position.get(name)
+        if old_name is None or (old_name != name and (old_name in after or not _says_so(now))):
             continue
+        was = before[old_name]
         gone = [run for run in _surplus(was, now) if run.is_live and not run.is_idle]
         came = _surplus(now, was)
-        checks = [run for run in gone if run.tool.is_check]
+        still = {run.tool.kind for run in now if run.is_live}
+        checks = [run for run in gone if run.tool.is_check and run.tool.kind not in still]
         is_all_idle = all(run.is_idle for run in now)
         if is_all_idle and kind_of_task(name):
             checks = checks or [run for run in gone if run.tool.kind]
         has_more_idle = sum(run.is_idle for run in now) > sum(run.is_idle for run in was)
         if checks and all(run.is_idle for run in came) and (is_all_idle or has_more_idle):
             yield checks[0], (came or now)[0]
+
+
+def _says_so(runs: list[Run]) -> bool:
+    return any(re.search("(?i)skip|disabled|pass", run.text) for run in runs)
 
 
 def _takes_over(new: Tool, old: Tool) -> bool:

@@ -22,6 +22,9 @@ _NEVER_FAILS = (
     r"|-D(?:maven\.test\.failure\.ignore|testFailureIgnore)(?:=true)?|--fail-never)(?= |$)"
 )
 _IDLE = r"(?:(?:/usr)?/bin/)?true|:|(?:exit|return) 0|(?:echo|printf)(?: .*)?"
+# `test-db` may test the database or start one, and `coverage` may only draw a report.
+_UNCLEAR_NAME = r"[-_:](?:db|data|env|fixtures?|server|ui|cache)\b|[ /]cov(?:er|erage)?\b"
+_KEEPS_NOTE = r"\w+=|(?:exit|break|return|touch|continue)\b"
 _TO_A_FILE = r">\s*(?![&>\s]|/dev/)"
 _GROUPS = ("redirected_statement", "subshell", "compound_statement")
 _MOST_COMMANDS = 1000
@@ -81,10 +84,10 @@ def _runs(script: Script) -> Iterator[Run]:
             if inner and inner != script.text:
                 ignored = muted if is_sure else ""
                 yield from _runs(script._replace(text=inner, stops=False, ignored=ignored))
-            elif is_sure and not _is_often_optional(run):
-                yield run._replace(muted=muted)
             else:
-                yield run._replace(doubt=muted)
+                is_sure = is_sure and not _is_often_optional(run)
+                run = run._replace(muted=muted) if is_sure else run._replace(doubt=muted)
+                yield from (run._replace(tool=each) for each in (tool, *tool.further))
         if run.text in ("exit", "exit 0") and (up := node.parent()) and up.kind() == "program":
             gone = f"an `{run.text}` before it"
 
@@ -106,7 +109,8 @@ def _tools(lines: list[list[str]], script: Script) -> list[Tool]:
 def _is_often_optional(run: Run) -> bool:
     """An audit fails on news from outside, a fixer mends, and SARIF is judged where it is sent."""
     is_fixer = "--fix" in run.words and "lint" not in run.script.name.lower().split("/")
-    return run.tool.kind == AUDIT or is_fixer or "sarif" in run.text.lower()
+    may_be_a_chore = re.search(_UNCLEAR_NAME, run.tool.name)
+    return bool(may_be_a_chore) or is_fixer or run.tool.kind == AUDIT or "sarif" in run.text.lower()
 
 
 def _parts(node: SgNode) -> list[SgNode]:
@@ -149,6 +153,8 @@ def _fate(node: SgNode, script: Script, stops: bool, dropped: str) -> tuple[str,
                     return f"`|| {'exit 0' if word == 'exit' else word}`", True
                 if not tool_of(parts[-1].text().split()).is_check:
                     break
+            elif not is_last and re.match(_KEEPS_NOTE, parts[-1].text().lstrip("{ ")):
+                break  # what follows `&&` records the success
         elif kind == "pipeline":
             if not is_last and not re.search("pipefail|PIPESTATUS", script.text):
                 shown = re.match(r"(?:tee|cat|tail|head|true)\b", parts[-1].text())

@@ -27,6 +27,7 @@ _TOOLS = {
 }
 _KIND_OF_TOOL = {tool: kind for kind, names in _TOOLS.items() for tool in names.split()}
 _FORMATTERS = ("black", "isort", "prettier", "rustfmt", "gofmt", "gofumpt", "clang-format", "yapf")
+_ONLY_ASKING = {"--version", "--help", "--init", "--clearCache", "--showConfig", "--print-config"}
 _ONLY_LOOKING = {"--check", "--check-only", "-c", "--diff", "-l", "-d", "--list-different"}
 # Programs whose operands name what to do, each with its options that take a value.
 _RUNNERS = {
@@ -58,10 +59,10 @@ _PLUMBING = (
 )
 _CHORES = (
     r"install|add|sync|setup|clean\w*|fix|watch|update|upload|publish|deploy|release|report|init"
-    r"|prepare|seed|start|stop|up|down|deps|build|generate|html|serve|teardown|reset|data|db|env"
+    r"|prepare|seed|start|stop|up|down|deps|build|generate|html|serve|teardown|reset"
     r"|version|help|autoupdate|merge|combine|pull|push|rm|login|logs|create|write|download"
     r"|comment|notify|summary|results?|badge|wait|kill|remove|copy|list|show|print|dump|collect"
-    r"|fixtures?|server|open|debug|ui|post|reports|artifacts?|cache|migrate|gen"
+    r"|open|post|reports|artifacts?|migrate|gen"
 )
 _NAMED_KINDS = (
     (TYPES, r"type-?checks?|types|typing|tsc|mypy|pyright"),
@@ -76,6 +77,12 @@ class Tool(NamedTuple):
     name: str  # such as `pytest`, `go vet` or `npm test`
     kind: str  # empty for what is surely no check
     arguments: tuple[str, ...]
+    further: tuple[Tool, ...] = ()  # the other checks of `make lint test`
+
+    @property
+    def label(self) -> str:
+        """As a person would type it."""
+        return re.sub(r"^npm (?!test$|audit$)", "npm run ", self.name)
 
     @property
     def is_check(self) -> bool:
@@ -88,7 +95,7 @@ def tool_of(words: list[str]) -> Tool:
         program, rest = _program(word), words[at + 1 :]
         if re.match(r"\w+=", word) or (is_wrapped and words[at - 1] in ("--with", "--group")):
             continue
-        if {"--version", "--help"} & set(rest) or (is_wrapped and re.fullmatch(_CHORES, word)):
+        if not _ONLY_ASKING.isdisjoint(rest) or (is_wrapped and re.fullmatch(_CHORES, word)):
             return Tool(program, "", tuple(rest))
         if tool := _known(program, rest, word):
             return tool
@@ -157,6 +164,8 @@ def _known(program: str, rest: list[str], word: str) -> Tool | None:
 def _subcommand(program: str, rest: list[str]) -> Tool:
     verb = next((word for word in rest if not word.startswith(("-", "+", "$"))), "")
     after = rest[rest.index(verb) + 1 :] if verb else rest
+    if verb == "miri":
+        return _subcommand(f"{program} {verb}", after)
     if verb in ("run", "tool") and (inner := tool_of(["env", *after])).is_check:
         return inner
     if verb in ("fmt", "format"):
@@ -188,9 +197,10 @@ def _task(program: str, rest: list[str]) -> Tool:
         # These builds run the tests on their way.
         kinds |= {task: TEST for task in tasks if task in _BUILD_PHASES}
     checks = [task for task, kind in kinds.items() if kind not in ("", OTHER)]
-    arguments = tuple(word for word in rest if word not in checks[:1] and word != "run")
+    arguments = tuple(word for word in rest if word not in (*checks, "run"))
     if checks:
-        return Tool(f"{program} {checks[0]}", kinds[checks[0]], arguments)
+        further = tuple(Tool(f"{program} {task}", kinds[task], ()) for task in checks[1:])
+        return Tool(f"{program} {checks[0]}", kinds[checks[0]], arguments, further)
     is_chore = bool(kinds) and OTHER not in kinds.values()
     return Tool(" ".join([program, *tasks[:1]]), "" if is_chore else OTHER, arguments)
 

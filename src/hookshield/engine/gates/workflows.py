@@ -101,7 +101,7 @@ def _disabler(step: dict[str, Any]) -> str:
             return f"{key}: {value.strip()}"
     if "1" in listed(dig(step, "allow_failure").get("exit_codes")):
         return "allow_failure"
-    if listed(step.get("stages")) == ["manual"]:
+    if listed(step.get("stages") or step.get("default_stages")) == ["manual"]:
         return "stages: [manual]"
     rules = [dig(rule) for rule in listed(step.get("rules"))]
     return _disabler(rules[0]) if rules and not {"if", "changes", "exists"} & set(rules[0]) else ""

@@ -25,12 +25,14 @@ def check_neutered(file: FileChange, change: Change, parameters: Parameters) -> 
     if is_too_large(file):
         message = "The checks in this file were not compared, because it is too large."
         yield Hit(file.latest, key=file.path, message=message, advice=True)
+    told = set()
     for fate, run, tool in losses(file, change):
-        if fate in (MUTED, IDLED) and tool.kind != GUARD:
+        if fate in (MUTED, IDLED) and tool.kind != GUARD and (run.script, run.text) not in told:
+            told.add((run.script, run.text))
             reason = run.muted or run.doubt
             cause = f"because of {reason}" if fate == MUTED else "because it no longer runs"
             clues = [*run.text.split()[:6], *reason.split("`")[1::2]]
-            values = {"CHECK": tool.name, "CAUSE": cause}
+            values = {"CHECK": tool.label, "CAUSE": cause}
             yield hit_near(file, clues, key=tool.name, values=values, advice=bool(run.doubt))
 
 
@@ -43,7 +45,8 @@ def check_removed(file: FileChange, change: Change, parameters: Parameters) -> I
     from hookshield.engine.gates.losses import DISABLED, REMOVED, losses
     from hookshield.engine.gates.places import hit_near
 
-    for fate, run, (name, *_) in losses(file, change):
+    for fate, run, tool in losses(file, change):
+        name = tool.label
         if run.script.is_hook:
             continue
         if fate == DISABLED:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from hookshield.engine.checks import diff, in_file, removed
+from hookshield.engine.checks import diff, in_file, in_path, removed
 from hookshield.engine.gates.files import SETTINGS_FILES
 
 TYPE_CHECKING = False
@@ -30,7 +30,8 @@ _PARAMETERS = {
         for name, about in _GROUPS.items()
     },
     "harmless": {"type": "string", "default": "^$", "description": "What an exclusion may gain."},
-    "words": _TEXTS | {"description": "Only files with one of these are read."},
+    "words": _TEXTS
+    | {"description": "Only files with one of these in their path or text are read."},
 }
 
 
@@ -38,7 +39,8 @@ def _needs(parameters: Parameters, language: str) -> list[Clause]:
     from hookshield.engine.compiling import refuse_bad_regexes
 
     refuse_bad_regexes(parameters["harmless"], *(r for name in _GROUPS for r in parameters[name]))
-    return [SETTINGS_FILES, removed(*parameters["words"]) + in_file(*parameters["words"])]
+    words = parameters["words"]
+    return [SETTINGS_FILES, in_path(*words) + in_file(*words) + removed(*words)]
 
 
 @diff("setting-eased", needs=_needs, parameters=_PARAMETERS, parses=False)
