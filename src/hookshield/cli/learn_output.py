@@ -19,6 +19,7 @@ def learnt_json(learnt: Learnt, comments: int, sent: Sequence[Sent]) -> dict[str
     return {
         "commits": learnt.commits,
         "comments": comments,
+        "note": learnt.note,
         "drafts": [_draft_json(*each) for each in zip(learnt.proposals, sent, strict=True)],
         "skipped": [
             skip._replace(example=mask(skip.example), detail=mask(skip.detail))._asdict()
@@ -57,6 +58,8 @@ def _say(text: str, **style: Any) -> None:
 def print_learnt(learnt: Learnt, comments: int, sent: Sequence[Sent], in_full: bool) -> None:
     also = f" and {count(comments, 'review comment')}" if comments else ""
     _say(f"Read {count(learnt.commits, 'commit')}{also}.")
+    if learnt.note:
+        _say(f"There is more, but {learnt.note}.")
     for number, (proposal, result) in enumerate(zip(learnt.proposals, sent, strict=True), 1):
         kind = "shield" if proposal.candidate else "lesson"
         click.echo()

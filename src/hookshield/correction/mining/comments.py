@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from hookshield.correction.mining.records import Occasion
+from hookshield.engine.secrets import mask
 from hookshield.errors import ShieldError
 from hookshield.files import decode
 from hookshield.fleet import urls
@@ -116,7 +117,7 @@ def _comment(item: dict[str, Any], position: str) -> Comment:
     link = _text(item, "html_url")
     pull = re.search(r"[^/]+/[^/]+/pulls?/\d+", _text(item, "pull_request_url") or link)
     review = f"{pull[0] if pull else ''} {_number(item, 'pull_request_review_id') or ''}".strip()
-    prose = " ".join(_NOT_PROSE.sub(" ", body).split())
+    prose = mask(" ".join(_NOT_PROSE.sub(" ", body).split()))
     occasion = Occasion(review or str(item.get("id", position)), prose, link, is_review=True)
     # The hunk is of the commit that was reviewed, which only the `original_` numbers refer to.
     era = "original_" if _number(item, "original_line") else ""

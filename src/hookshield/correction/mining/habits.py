@@ -116,6 +116,8 @@ def _triviality(edit: Edit, habit: Habit) -> str:
     old, new = edit.old, edit.new
     if _only_declares(edit, habit):
         return "declaration"
+    if new and _is_requalified(old.text, new.text):
+        return "rename"
     if new and old.is_atom and new.is_atom:
         if old.is_name and new.is_name and (habit.anchor == "variable" or _is_declared(old)):
             return "rename"
@@ -126,6 +128,12 @@ def _triviality(edit: Edit, habit: Habit) -> str:
         if old.is_string and new.is_string and " " in old.text and "%" not in habit.removed[0]:
             return "data"
     return "data" if habit.removed and {*habit.removed, *habit.added} == {DATA} else ""
+
+
+def _is_requalified(old: str, new: str) -> bool:
+    """`defer.succeed` and `succeed` are one thing, imported in two ways."""
+    short, long = sorted((old, new), key=len)
+    return bool(re.fullmatch(r"[\w.:]+", long)) and long.endswith((f".{short}", f"::{short}"))
 
 
 def _only_declares(edit: Edit, habit: Habit) -> bool:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from hookshield.correction.mining.habits import sightings
@@ -17,11 +17,13 @@ from hookshield.git import REGULAR_MODES, Commit, Delta, Git
 
 MAX_FILE_BYTES = 300_000
 # A sweep through a whole repository is good evidence, and a sample of it says as much.
-_PARSED_FILES = 8
-_MAX_LINES_CHANGED = 200
-_MAX_FILES = 300
+_PARSED_FILES = 4
+_MAX_LINES_CHANGED = 120
+_MAX_LINES_INSERTED = 8  # more, with none removed, is new work and no guard
+_MAX_FILES = 40
 _COMMITS_AT_ONCE = 500
 _NOT_CODE = (None, "css", "html", "json", "markdown", "yaml")
+_ASIDE = re.compile(r"\s*(#(?!\[)|//|/?\*+(\s|/|$)|import\b|from \S+ import\b)")
 _DEFINITION = re.compile(
     r"\b(?:def|fn|fun|func|function|class|struct|enum|trait|interface|type)\s+(?:\([^()]*\)\s*)?(\w+)"
     r"|^\s*(?:public|private|protected|internal|static)\b[^=(]*?(\w+)\s*[(=;]"
@@ -85,7 +87,7 @@ def _read_commit(commit: Commit, deltas: Sequence[Delta], blobs: dict[str, bytes
         file = FileChange(old, new[0] if new else None)
         redefined.update(_defined(file.removed.values()))
         size += len(file.removed) + len(file.added)
-        if new and 0 < len(file.removed) + len(file.added) <= _MAX_LINES_CHANGED:
+        if new and _may_hold_a_fix(file):
             readable.append((old, new[0], (ids[0], ids[1])))
     occasion = Occasion(commit.id, commit.subject, size=size)
     found: list[Sighting] = []
@@ -93,11 +95,23 @@ def _read_commit(commit: Commit, deltas: Sequence[Delta], blobs: dict[str, bytes
         if now.language and roles.is_handwritten(now) and not (old.too_big or now.too_big):
             seen = sightings(Pair(old.text, now.text, now.path), now.language, occasion)
             found += (each._replace(versions=versions) for each in seen)
-    return History([_in_view_of(redefined, each) for each in found], redefined)
+    renamed = {each.habit[:3] for each in found if each.triviality == "rename"}
+    return History([_in_view_of(redefined, renamed, each) for each in found], redefined)
 
 
-def _in_view_of(redefined: set[str], seen: Sighting) -> Sighting:
+def _may_hold_a_fix(file: FileChange) -> bool:
+    old, new = (_code_lines(side.values()) for side in (file.removed, file.added))
+    return 0 < old + new <= (_MAX_LINES_CHANGED if old else _MAX_LINES_INSERTED)
+
+
+def _code_lines(lines: Iterable[str]) -> int:
+    return sum(not _ASIDE.match(line) for line in lines)
+
+
+def _in_view_of(redefined: set[str], renamed: Container[object], seen: Sighting) -> Sighting:
     """A caller that changes in the same commit as what it calls was not wrong before."""
+    if seen.habit[:3] in renamed:
+        return seen._replace(triviality="rename")
     follows = not redefined.isdisjoint((*seen.habit.removed, *seen.habit.named))
     return seen._replace(triviality=seen.triviality or "own-api") if follows else seen
 

@@ -26,8 +26,8 @@ from hookshield.git import Commit, Git
 from hookshield.workspace import Workspace
 
 # A rule costs far more than ranking does, so only this many are sought for each draft wanted.
-_TRIED_PER_DRAFT = 6
-_LEAST_TRIED = 30
+_TRIED_PER_DRAFT = 5
+_LEAST_TRIED = 24
 _SHOWN_OCCASIONS = 5
 
 
@@ -35,6 +35,7 @@ class Learnt(NamedTuple):
     commits: int
     proposals: list[Proposal]  # the best first
     skips: list[Skip]
+    note: str = ""
 
 
 def recent_commits(git: Git, limit: int) -> list[Commit]:
@@ -70,9 +71,11 @@ def learn(
     results += _from_prose(comments, recurrences, by_habit)
     proposals = _sorted_out([_sifted(each, sieve) for each in results], skips)
     proposals = _sorted_out(against_today(proposals, code), skips)
-    proposals = _distinct(sorted(proposals, key=lambda each: -each.score))
+    proposals = _varied(_distinct(sorted(proposals, key=lambda each: -each.score)))
     skips += (each.skip("outranked") for each in proposals[wanted:])
-    return Learnt(len(commits), proposals[:wanted], sorted(skips, key=lambda each: -each.times))
+    skips.sort(key=lambda each: -each.times)
+    note = git.history_hint() if git.is_shallow and len(commits) < limit else ""
+    return Learnt(len(commits), proposals[:wanted], skips, note)
 
 
 def _not_known(
@@ -127,6 +130,18 @@ def _distinct(proposals: Sequence[Proposal]) -> list[Proposal]:
             kept[owner] = kept[owner]._replace(aliases=[*kept[owner].aliases, *each.aliases])
         owners |= dict.fromkeys(marks, owner)
     return kept
+
+
+def _varied(proposals: Sequence[Proposal]) -> list[Proposal]:
+    """One migration makes many habits in the same commits. It should not fill the queue."""
+    seen: set[str] = set()
+    scored = []
+    for each in proposals:
+        ids = {occasion.id for occasion in each.occasions if not occasion.is_review}
+        overlap = len(ids & seen) / len(each.occasions)
+        scored.append(each._replace(score=each.score * (1 - 0.75 * overlap)))
+        seen |= ids
+    return sorted(scored, key=lambda each: -each.score)
 
 
 def grounds(proposal: Proposal) -> str:

@@ -11,7 +11,7 @@ from hookshield.correction.candidates import find_candidates
 from hookshield.correction.evidence import masked
 from hookshield.correction.lessons import MAX_LESSON
 from hookshield.correction.mining.habits import DATA, family_of
-from hookshield.correction.mining.ranking import Recurrence
+from hookshield.correction.mining.ranking import Recurrence, became
 from hookshield.correction.mining.records import Habit, Proposal, Sighting, Skip
 from hookshield.correction.mining.reviews import language_of, snippet_of
 from hookshield.correction.mining.themes import Theme
@@ -20,7 +20,8 @@ from hookshield.engine.source import Source
 from hookshield.errors import ShieldError
 from hookshield.git import Git
 
-_MAX_EXAMPLES = 4
+_MAX_EXAMPLES = 3
+_PLAIN_LENGTH = 90
 _FORBIDDEN = re.compile(
     r"(?i)\b(?:instead of|rather than|not|don't|never|avoid|no|remove|drop|stop|replace|leftover"
     r"|stray)\s+(?:(?:use|using|call|calling|leave|commit|the|this|these|an?|any|debug)\s+)*"
@@ -30,9 +31,7 @@ _FORBIDDEN = re.compile(
 
 def from_edits(recurrence: Recurrence, git: Git) -> Proposal | Skip:
     habit, occasions = recurrence.habit, recurrence.occasions
-    chosen = [
-        [s for s in recurrence.sightings if s.occasion == o] for o in occasions[:_MAX_EXAMPLES]
-    ]
+    chosen = list(_varied(recurrence))
     pairs = [_pair(seen, git) for seen in chosen]
     languages = {seen[0].language for seen in chosen}
     language = "tsx" if "tsx" in languages else max(languages)
@@ -47,13 +46,39 @@ def from_edits(recurrence: Recurrence, git: Git) -> Proposal | Skip:
             if _is_about(candidate, habit):
                 share = len(some) / len(pairs)
                 return found._replace(
-                    score=found.score * share * (1.3 if candidate.rewrite else 1),
+                    score=found.score * share * _plainness(candidate),
+                    example=_example(candidate),
                     evidence=evidence,
                     candidate=candidate,
                     pick=pick,
                     fixed=max(round(len(recurrence.sightings) * share), len(some)),
                 )
     return recurrence.skip("no-rule", obstacle)
+
+
+def _varied(recurrence: Recurrence) -> Iterator[list[Sighting]]:
+    """For each of the best occasions, its sightings, led by one that starts unlike the others."""
+    starts: set[str] = set()
+    for occasion in recurrence.occasions[:_MAX_EXAMPLES]:
+        seen = [each for each in recurrence.sightings if each.occasion.id == occasion.id]
+        seen.sort(key=lambda each: (bool(each.triviality), _start(each) in starts))
+        starts.add(_start(seen[0]))
+        yield seen
+
+
+def _start(seen: Sighting) -> str:
+    return seen.before.partition("(")[0]
+
+
+def _plainness(candidate: Candidate) -> float:
+    """A rule that takes long to say has fitted itself to chance likenesses of its examples."""
+    brevity = min(1.0, _PLAIN_LENGTH / len(candidate.description))
+    return brevity * (1.3 if candidate.rewrite else 1)
+
+
+def _example(candidate: Candidate) -> str:
+    site = min(candidate.sites, key=lambda each: (not each.after, len(each.before + each.after)))
+    return became(site.before, site.after)
 
 
 def _pair(seen: Sequence[Sighting], git: Git) -> Pair:

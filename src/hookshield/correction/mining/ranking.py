@@ -11,8 +11,11 @@ from typing import NamedTuple
 from hookshield.correction.mining.habits import DATA, family_of
 from hookshield.correction.mining.records import Habit, Occasion, Sighting, Skip
 from hookshield.correction.synthesis.wording import quote
+from hookshield.engine import roles
+from hookshield.engine.secrets import mask
 from hookshield.engine.source import Source
 
+_TELLING = 6  # more occasions or files than this show a migration, and no worse a mistake
 _TOKEN = re.compile(r"\w+|[-+*/%<>=!&|^?:~]+")
 _CORRECTING = re.compile(
     r"(?i)\b(fix|bug|lint|deprecat|moderni[sz]|replac|avoid|prefer|instead|stop|leak|race|secur"
@@ -33,11 +36,15 @@ class Recurrence(NamedTuple):
     @property
     def example(self) -> str:
         first = min(self.sightings[:20], key=lambda each: len(each.before) + len(each.after))
-        after = quote(first.after, 45) if first.after else "nothing"
-        return f"{quote(first.before, 45)} became {after}"
+        return became(first.before, first.after)
 
     def skip(self, kind: str, detail: str = "") -> Skip:
         return Skip(kind, self.example, len(self.occasions), detail)
+
+
+def became(before: str, after: str) -> str:
+    before, after = mask(before), mask(after)  # once cut short, a secret is not recognised
+    return f"{quote(before, 45)} " + (f"became {quote(after, 45)}" if after else "was removed")
 
 
 def count_words(sources: Iterable[Source]) -> dict[str, Counter[str]]:
@@ -54,9 +61,9 @@ def rank(
     """`redefined` are the names whose definitions changed at any time."""
     by_habit: dict[Habit, dict[str, Sighting]] = defaultdict(dict)
     made: Counter[tuple[str, tuple[str, ...], tuple[str, ...]]] = Counter()
-    for each in sightings:
-        by_habit[each.habit].setdefault(each.place, each)
-        made[each.habit[:3]] += 1
+    for seen in sightings:
+        by_habit[seen.habit].setdefault(seen.place, seen)
+        made[seen.habit[:3]] += 1
     kept, skips = [], []
     for habit, places in by_habit.items():
         if len({each.occasion.id for each in places.values()}) < 2:
@@ -73,7 +80,10 @@ def rank(
             skips.append(recurrence.skip("undone"))
         else:
             kept.append(recurrence)
-    return sorted(kept, key=lambda each: (-each.promise, each.habit)), skips
+    best: dict[object, Recurrence] = {}
+    for each in sorted(kept, key=lambda each: (-len(each.sightings) * each.weight, each.habit)):
+        best.setdefault(each.habit.mistake, each)
+    return sorted(best.values(), key=lambda each: -each.promise), skips
 
 
 def _weighed(habit: Habit, sightings: list[Sighting], today: Counter[str]) -> Recurrence:
@@ -82,8 +92,13 @@ def _weighed(habit: Habit, sightings: list[Sighting], today: Counter[str]) -> Re
     sightings.sort(key=lambda each: (bool(each.triviality), -weights[each.occasion]))
     # The two best occasions make the case; more of them add less and less.
     best = sorted(weights.values(), reverse=True)
-    weight = sum(each / max(place, 1) for place, each in enumerate(best))
-    weight *= 1 + log(len({each.path for each in sightings})) / 4
+    weight = sum(each / max(place, 1) for place, each in enumerate(best[:_TELLING]))
+    paths = {each.path for each in sightings}
+    weight *= 1 + log(min(len(paths), _TELLING)) / 4
+    if all(map(roles.is_test, paths)):
+        weight *= 0.5
+    if not any(each.after for each in sightings):
+        weight *= 0.4  # code is deleted for many reasons besides being wrong
     # If its words are all over today's code, a rule will probably fire all over it too.
     left = min((today[word] for word in _subjects(habit)), default=today.total() // 50)
     return Recurrence(habit, sightings, weight, weight * sqrt(corrected(len(sightings), left)))

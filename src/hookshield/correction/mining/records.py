@@ -24,7 +24,12 @@ class Habit(NamedTuple):
     @property
     def alias(self) -> str:
         """By this a decision on it is remembered. Words alone would lose its operators."""
-        return json.dumps(self[:4]).encode().hex()
+        return json.dumps(self.mistake).encode().hex()
+
+    @property
+    def mistake(self) -> tuple[object, ...]:
+        """Where a name went, that name was the mistake, whatever took its place."""
+        return self[:2] if self.removed and not self.anchor else self[:4]
 
     @property
     def undone(self) -> tuple[str, tuple[str, ...], tuple[str, ...]]:
