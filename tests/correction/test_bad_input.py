@@ -49,6 +49,7 @@ def test_500_new_files_beside_one_edit_do_not_hide_it(project):
 def test_what_is_typed_wrongly(busy):
     first = busy.git("rev-list", "--max-parents=0", "HEAD")
     added = busy.commit({"blob.py": b"\0\1\2", "notes.xyz": "a\n", "c.js": "a(1)", "d.js": "b(1)"})
+    busy.write({"empty.py": "\n"})
     cases = {
         (): "nothing to draft from",
         ("--commit", "deadbeef"): "no commit 'deadbeef'",
@@ -60,6 +61,7 @@ def test_what_is_typed_wrongly(busy):
         ("--before", "blob.py", "--after", "b.py"): "blob.py is not text",
         ("--before", "a.py", "--after", "c.js"): "different languages",
         ("--at", "a.py:2", "--at", "c.js:1"): "different languages",
+        ("--before", "empty.py", "--after", "b.py"): "empty.py is empty",
         ("--at", "a.py"): "names no line",
         ("--at", "a.py:99"): "no code on line 99",
         ("--at", "notes.xyz:1"): "what language notes.xyz is in",

@@ -118,6 +118,16 @@ def test_a_rule_that_was_edited_by_hand_gains_an_exception_and_is_not_replaced(p
     assert project.read(QUEUED).startswith("# Any store.\n")
 
 
+def test_an_example_that_was_written_into_the_file_counts_when_it_is_drafted_again(project):
+    project.draft_fix()
+    shield = project.shield_at(QUEUED)
+    shield["examples"]["good"].append(PROBE.strip())
+    project.write({QUEUED: documents.dump(shield)})
+    project.draft("--id", "needs-ttl")
+    assert PROBE.strip() in project.shield_at(QUEUED)["examples"]["good"]
+    assert project.fires(QUEUED, BROKEN) and not project.fires(QUEUED, PROBE)
+
+
 def test_a_second_commit_adds_to_the_draft(project):
     project.draft_fix()
     second = project.fix("a = vault.fetch(k)\n", "a = vault.fetch(k, ttl=5)\n", "b.py")

@@ -12,8 +12,8 @@ import click
 from rich.cells import cell_len, chop_cells, set_cell_size
 
 from hookshield.correction import packet
-from hookshield.correction.drafting import Outcome
 from hookshield.correction.drafts import Draft
+from hookshield.correction.orders import Outcome
 from hookshield.correction.packet import Line, Section
 from hookshield.correction.trial import recommend
 from hookshield.engine.render import printable

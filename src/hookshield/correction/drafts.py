@@ -20,7 +20,7 @@ from hookshield.errors import ShieldError
 Kind = Literal["shield", "lesson", "class", "review"]
 
 DETECTOR_KEYS = ("rule", "constraints", "utils", "regex", "variants", "check", "with")
-SCOPE_KEYS = ("language", "when", "files", "ignores", "tests", "tags", "everywhere")
+_SCOPE_KEYS = ("when", "files", "ignores", "tests", "tags", "everywhere")
 _ID = re.compile(r"[A-Za-z0-9]([A-Za-z0-9._-]{0,98}[A-Za-z0-9_])?")
 _RESERVED_IDS = ("settings", "reviewers", "plan", "commit")
 
@@ -94,7 +94,7 @@ class Packet(TypedDict, total=False):
     found: str  # the signature of the rule before any merging or editing
     aliases: list[str]  # signatures of the findings that it stands for
     words: str
-    suggested: list[str]  # wording that came with the rule, and not from a person
+    suggested: list[str]  # wording and examples that came with the rule, and not from a person
     proposer: str
     incident: Incident
     causes: list[Cause]
@@ -154,7 +154,8 @@ def signature(subject: dict[str, Any] | str) -> str:
 
 def reach(definition: dict[str, Any]) -> str:
     """The same for shields that fire in the same places."""
-    return digest(json.dumps([signature(definition), *map(definition.get, SCOPE_KEYS)]))
+    language = str(definition.get("language")).lower()
+    return digest(json.dumps([signature(definition), language, *map(definition.get, _SCOPE_KEYS)]))
 
 
 def is_id(name: str) -> bool:

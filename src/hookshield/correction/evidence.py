@@ -241,6 +241,8 @@ def _read(path: str, workspace: Workspace | None, language: str | None) -> Sourc
     source = Source(name, read_bytes(path), language)
     if source.is_binary:
         raise ShieldError(f"{path} is not text", "give a source file")
+    if not source.text.strip():
+        raise ShieldError(f"{path} is empty", "give a file that holds the code")
     if not source.language:
         raise ShieldError(f"cannot tell what language {path} is in", "name it with --language")
     if source.too_big:

@@ -7,9 +7,10 @@ from collections.abc import Sequence
 
 from hookshield.approval.person import whoami
 from hookshield.correction import editing, lessons
-from hookshield.correction.drafting import Order, make_draft
+from hookshield.correction.drafting import make_draft
 from hookshield.correction.drafts import Draft, Place, reach
 from hookshield.correction.homes import Home
+from hookshield.correction.orders import Order
 from hookshield.correction.synthesis.records import Evidence, Spot
 from hookshield.correction.synthesis.search import assess
 from hookshield.correction.trial import Ground, Progress, try_shield

@@ -8,8 +8,9 @@ import click
 from hookshield.active import load_policy
 from hookshield.cli.output import format_option, print_json, progress
 from hookshield.cli.packet_output import draft_json, print_outcome
-from hookshield.correction.drafting import Order, Outcome, make_draft
+from hookshield.correction.drafting import make_draft
 from hookshield.correction.evidence import Pointers, gather
+from hookshield.correction.orders import Order, Outcome
 from hookshield.correction.packet import markdown
 from hookshield.correction.submitting import queue_lesson
 from hookshield.correction.trial import Ground, survey

@@ -6,7 +6,7 @@ import json
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from hookshield.correction.drafting import Order, make_draft
+from hookshield.correction.drafting import make_draft
 from hookshield.correction.evidence import describe_fixes
 from hookshield.correction.mining.comments import Comment
 from hookshield.correction.mining.history import MAX_FILE_BYTES, is_code, read_history
@@ -16,6 +16,7 @@ from hookshield.correction.mining.records import Habit, Occasion, Proposal, Skip
 from hookshield.correction.mining.reviews import review_sightings
 from hookshield.correction.mining.sifting import Sieve, against_today
 from hookshield.correction.mining.themes import find_themes
+from hookshield.correction.orders import Order
 from hookshield.correction.submitting import Sent, queue_lesson
 from hookshield.correction.trial import Ground, Progress
 from hookshield.engine import roles
