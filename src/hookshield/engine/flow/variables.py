@@ -35,6 +35,8 @@ class Binding:
         self.node = node
         self.values = values
         self.appends = appends
+        # A comprehension names its variable after the use of it.
+        self.ready_at = 0 if node.kind() == "for_in_clause" else span(values[-1]).stop
 
 
 class Variables:
@@ -55,8 +57,7 @@ class Variables:
         reaching: list[Binding] = []
         for scope in scopes:
             for binding in reversed(self._bindings(scope).get(name, ())):
-                is_later = span(binding.values[-1]).stop > start
-                if is_later and scope == scopes[0] and binding.node.kind() != "for_in_clause":
+                if binding.ready_at > start and scope == scopes[0]:
                     continue
                 reaching.append(binding)
                 if not binding.appends and self._always_runs_before(binding.node, around):
@@ -68,6 +69,8 @@ class Variables:
         return reaching[::-1], False
 
     def _always_runs_before(self, node: SgNode, around: list[SgNode]) -> bool:
+        if node.kind() == "for_in_clause":
+            return node.parent() in around
         blocks = (*self._language.block_kinds, "expression_case", "default_case", "match_arm")
         return next((outer for outer in node.ancestors() if outer.kind() in blocks), node) in around
 

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
     from hookshield.engine.languages import Call
     from hookshield.engine.migrations import Migration
+    from hookshield.engine.source import Source
 
 _NOT_CODE = r"(?s)'(?:''|[^'])*'|--[^\n]*|/\*.*?(?:\*/|\Z)"
 _DOWN_STEP = (
@@ -27,14 +28,14 @@ _ROUTINE = r"(?is)\bcreate\s+(or\s+replace\s+)?(function|procedure)\b[^$;]*(\$\w
 _NAME = r"""(?:[\w"`\[\]]+\.)*["`\[]?([\w{}%-]+)["`\]]?"""
 _NOT_A_COLUMN = (
     r"constraint|index|key|primary|foreign|unique|check|default|not|identity|expression|partition"
-    r"|trigger|period|system|if|column"
+    r"|trigger|projection|period|system|if|column"
 )
 _LOSSES = (
     ("drops the table", rf"\bdrop\s+table\s+(?:if\s+exists\s+)?{_NAME}"),
     ("drops the schema", rf"\bdrop\s+(?:schema|database)\s+(?:if\s+exists\s+)?{_NAME}"),
     (
         "empties the table",
-        rf"(?:^|;|\bbegin|\bthen)\s*(?P<at>)truncate\s+(?:table\s+)?(?:only\s+)?{_NAME}",
+        rf"(?:^|;|\bbegin|\bthen)\s*truncate\s+(?:table\s+)?(?:only\s+)?{_NAME}",
     ),
     (
         "deletes every row of",
@@ -42,7 +43,12 @@ _LOSSES = (
     ),
 )
 _COLUMN = rf"\bdrop\s+(?:column\s+)?(?:if\s+exists\s+)?(?!(?:{_NOT_A_COLUMN})\b){_NAME}"
-_SCRATCH_NAME = r"(?i)^#|(^|_)(te?mp|temporary|scratch)(_|$)"
+_HOLDS_NO_DATA = r"(?i)(^|_)(te?mp|temporary|scratch)(_|$)|_(mv|view)$"
+_MADE = rf"(?i)\bcreate(?:\s+\w+){{0,2}}[\s_]+table(?:\s+if\s+not\s+exists)?[\s(']+{_NAME}"
+_RENAMED_TO = (
+    rf"(?i)(?:\brename\s(?:[^;]{{0,200}}?\s)?to\s+"
+    rf"|rename_table\([^,]+,\s*|new_(?:column_)?name=)'?{_NAME}"
+)
 _OPERATIONS = {
     "drop_table": "drops the table",
     "drop_column": "drops the column",
@@ -53,14 +59,25 @@ _EVERY_ROW = r"""(\w+)["')]*\.objects(\.using\([\w.]+\))?\.all\(\)\.delete\(\)$"
 _GOING_DOWN = r"(?i)down|revers|backward|undo|revert|rollback"
 
 
+_Loss = tuple[int, int, str, str]  # its start and end, what it does and to what
+
+
 def losses(migration: Migration) -> Iterator[Hit]:
     source = migration.source
     if migration.tool == "sql":
-        found = list(_in_sql(source.text, is_first=migration.number <= (1,)))
+        up = _statements(source.text)
+        found = _in_sql(up, is_first=migration.number <= (1,))
     else:
-        found = list(_in_python(migration))
+        up = source.text
+        for part in _not_going_up(migration):
+            up = up[: part.start] + " " * len(part) + up[part.stop :]
+        found = _in_python(source, up)
+    # Nothing is lost if this step made it, or if a copy takes its name, as in SQLite's rebuilds.
+    made = {m[m.lastindex or 0].lower(): m.start() for m in [*re.finditer(_MADE, up)][::-1]}
+    renamed_to = {m[m.lastindex or 0].lower() for m in re.finditer(_RENAMED_TO, up)}
     for start, end, verb, name in found:
-        if not re.search(_SCRATCH_NAME, name):
+        is_own = made.get(name.lower(), start) < start or name.lower() in renamed_to
+        if not is_own and not re.search(_HOLDS_NO_DATA, name):
             loss = f"{verb} {name}"
             yield Hit.at_span(source, start, end, key=loss, values={"LOSS": loss})
 
@@ -69,49 +86,32 @@ def _blank(match: re.Match[str]) -> str:
     return " " * len(match[0])
 
 
-def _in_sql(text: str, is_first: bool, whole: str = "") -> Iterator[tuple[int, int, str, str]]:
-    """`whole` is all the code of the step, where `text` is one statement of several."""
-    up = re.split(_DOWN_STEP, text)[0]
-    up = re.sub(_ROUTINE, _blank, re.sub(_NOT_CODE, _blank, up))
+def _in_sql(text: str, is_first: bool = False) -> Iterator[_Loss]:
     for verb, pattern in _LOSSES:
-        for found in re.finditer(f"(?i){pattern}", up):
-            start = found.start("at") if "at" in found.groupdict() else found.start()
-            name = found[2] if "at" in found.groupdict() else found[1]
-            before, after = (whole, whole) if whole else (up[:start], up[start:])
-            clears_the_way = is_first and "exists" in found[0].lower()
-            if not clears_the_way and not _is_put_back(name, before, after):
-                yield start, found.end(), verb, name
-    for altered in re.finditer(r"(?i)\balter\s+table\s[^;]*", up):
-        for found in re.compile(f"(?i){_COLUMN}").finditer(up, *altered.span()):
-            before, after = (whole, whole) if whole else (up[: found.start()], up[found.end() :])
-            if not _is_put_back(found[1], before, after):
-                yield *found.span(), "drops the column", found[1]
+        for found in re.finditer(f"(?i)({pattern})", text):
+            # A first migration may clear the way for itself.
+            if not (is_first and "exists" in found[0].lower()):
+                lead = re.match(r"(?i)(;|begin|then)?\s*", found[0])
+                yield found.start() + (lead.end() if lead else 0), found.end(), verb, found[2]
+    column = re.compile(f"(?i){_COLUMN}")
+    for altered in re.finditer(r"(?i)\balter\s+table\s[^;]*", text):
+        for found in column.finditer(text, *altered.span()):
+            yield *found.span(), "drops the column", found[1]
 
 
-def _is_put_back(name: str, before: str, after: str) -> bool:
-    """It was made in this same step, or a copy takes its name: the way to rebuild in SQLite."""
-    named = rf"""(?:[\w"`]+\.)*["'`\[]?{re.escape(name)}(?![\w-])"""
-    renamed_to = rf"\brename\s[^;]{{0,200}}?\bto\s+{named}|rename_table\([^,]+,\s*{named}"
-    made = rf"\bcreate(\s+\w+){{0,2}}[\s_]+table(\s+if\s+not\s+exists)?[\s(]+{named}"
-    return bool(
-        re.search(f"(?i){made}|{renamed_to}", before)
-        or re.search(rf"(?i){renamed_to}|new_(column_)?name={named}", after)
-    )
+def _statements(text: str) -> str:
+    """What runs going up. Everything keeps its offset."""
+    up = re.split(_DOWN_STEP, text)[0]
+    return re.sub(_ROUTINE, _blank, re.sub(_NOT_CODE, _blank, up))
 
 
-def _in_python(migration: Migration) -> Iterator[tuple[int, int, str, str]]:
-    source = migration.source
-    ignored = list(_not_going_up(migration))
-    up = source.text
-    for part in ignored:
-        up = up[: part.start] + " " * len(part) + up[part.stop :]
+def _in_python(source: Source, up: str) -> Iterator[_Loss]:
     for call in languages.calls(source):
         at = span(call.node)
         if up[at.start] == " ":
             continue
         if call.name in _OPERATIONS and (name := _subject(call)):
-            if not _is_put_back(name, up[: at.start], up[at.stop :]):
-                yield at.start, at.stop, _OPERATIONS[call.name], name
+            yield at.start, at.stop, _OPERATIONS[call.name], name
         elif every := re.search(_EVERY_ROW, call.node.text()):
             yield at.start, at.stop, "deletes every row of", every[1]
     for string in languages.strings(source):
@@ -126,7 +126,7 @@ def _in_python(migration: Migration) -> Iterator[tuple[int, int, str, str]]:
         quote = string.children()[0].text().lstrip("rRfFuUbB")
         code = up[at.start : at.stop]
         code = re.sub(rf"^\w*{quote}|{quote}\s*\w?{quote}|{quote}$|\\n", _blank, code)
-        for start, end, verb, name in _in_sql(code, False, up):
+        for start, end, verb, name in _in_sql(_statements(code)):
             yield at.start + start, at.start + end, verb, name
 
 

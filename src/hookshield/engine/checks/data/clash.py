@@ -64,9 +64,10 @@ def _reused(
             continue
         version = new.version or new.name
         problem = f"The version {version} is taken by {_short(other)}"
-        # A runner of the team's own may allow two on one day, or at all.
+        # Prisma goes by whole names, and a team's own runner may too.
         is_day = re.fullmatch(r"20\d\d[-_.]?\d\d[-_.]?\d\d", version)
-        yield _hit(new, problem, advice=not is_known_tool and bool(is_day or not before))
+        may_work = is_day or not before or new.path.endswith("/migration.sql")
+        yield _hit(new, problem, advice=bool(may_work) and not is_known_tool)
 
 
 def _forked(

@@ -42,7 +42,8 @@ def migration_edited(change: Change, parameters: Parameters) -> Iterator[Hit]:
 
 def _edit(file: FileChange, migration: Migration) -> Hit:
     assert file.new
-    line = min(file.added or [min(file.edited_span.start, len(file.new.lines))])
+    code = [n for n, text in file.added.items() if not text.startswith(("#", "import ", "from "))]
+    line = min(code or [file.edited_span.start, len(file.new.lines)])
     values = {"NAME": migration.name, "FATE": "changed"}
     return Hit.at_line(file.new, line, key=migration.name, values=values)
 

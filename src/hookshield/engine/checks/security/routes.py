@@ -21,7 +21,7 @@ _PRIVILEGES = ("admin", "role", "permission", "staff", "superuser", "scope", "ow
 _WORDS = (
     *_PRIVILEGES,
     *("auth", "login", "logged", "signed", "jwt", "token", "guard", "secur", "protect", "session"),
-    *("user", "key", "restrict"),
+    *("current_", "currentuser", "passes", "api_key", "apikey", "restrict"),
 )
 _GUARD = (
     r"(?i)auth(?!ors?(?![a-z]))(?-i:(?!or[A-Z]))|jwt|^(use)?guards?$|secured$|^security$|^protect"
@@ -84,6 +84,7 @@ def guard_removed(file: FileChange, change: Change, parameters: Parameters) -> I
         sum(bool(guards_in(route.marks)) for route in side.values() if not route.is_wide)
         for side in (before, after)
     )
+    newly_guarded = [r.name for key, r in after.items() if key not in before and guards_in(r.marks)]
     for key, old in before.items():
         had = guards_in(old.marks)
         is_handed_down = old.is_wide and narrow_after > narrow_before
@@ -97,7 +98,8 @@ def guard_removed(file: FileChange, change: Change, parameters: Parameters) -> I
         ):
             continue
         checks_inside = len(guards_in(new.body)) > len(guards_in(old.body))
-        if not checks_inside and not _is_replaced(old.marks, new.marks):
+        hands_on = any(f"{name}(" in new.body for name in newly_guarded)
+        if not (checks_inside or hands_on) and not _is_replaced(old.marks, new.marks):
             values = {"ROUTE": new.name, "GUARD": lost[-1]}
             yield Hit.at_node(file.new, new.title, key=f"{key}", values=values)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from hookshield.engine import languages
-from hookshield.engine.checks import added, in_file, scan
+from hookshield.engine.checks import added, in_file, near, scan
 from hookshield.engine.checks.security import BUILDS_A_STRING, CALLS, SAFE
 from hookshield.engine.flow.sinks import calls_given, calls_named, hits_for
 from hookshield.engine.flow.strings import Value, pieces_of
@@ -27,13 +27,12 @@ _WORDS = {
     "python": (
         "system(",
         "popen(",
-        "output(",
+        "getoutput(",
+        "getstatusoutput(",
         "shell=",
         "shell =",
         "_shell(",
         "exec_command(",
-        "system as",
-        "popen as",
     ),
     "javascript": ("child_process", "shelljs", "execa"),
     "java": ("getruntime",),
@@ -50,7 +49,10 @@ _WITH_A_SHELL = r"""shell\s*=\s*True$|\{[\s\S]*\bshell\s*:\s*(true|["'])"""
 def _needs(parameters: Parameters, language: str) -> list[Clause]:
     flags = (f"{quote}{flag}{quote}" for flag in _SCRIPT_FLAGS for quote in "\"'")
     words = _WORDS.get(languages.family(language), ())
-    return [in_file(*words, *flags, *parameters["calls"]), BUILDS_A_STRING + added("shell", "-c")]
+    # What a module's `exec` is called in JavaScript is settled far from the edit.
+    place = in_file if languages.family(language) == "javascript" else near
+    running = place(*words, *flags, *parameters["calls"]) + in_file("system as", "popen as")
+    return [running, BUILDS_A_STRING + added("shell", "-c")]
 
 
 @scan("formatted-command", needs=_needs, parameters={"calls": CALLS, "safe": SAFE})

@@ -38,7 +38,10 @@ _RUNS_NOTHING = (
 _TAKES_A_CLAUSE = r"(?i:(?:and|or)?_?(?:where|having)(?:raw)?|\w*raw(?:sql)?|text|extra|literal)"
 _COMPARISON = r"(?i)([=<>]|\bi?like|\bin\s*\()\s*(['\"%]|\\['\"])*$"
 _OTHER_VALUE_PLACE = r"(?is)\b(limit|offset|between|interval)\s+$|\bvalues\s*(\([^)]*)?$"
-_FROM_A_REQUEST = r"\b(req|request|ctx|params|argv|searchParams)\b|\.(Query|Param|FormValue)\w*\("
+_FROM_A_REQUEST = (
+    r"(^|\s)(self\.)?(req|request|ctx|params|searchParams|\w+\.argv)[.\[]"
+    r"|\.(Query|DefaultQuery|Param|FormValue)\("
+)
 # By its name, the value is SQL that other code wrote.
 _SQL_ALREADY = (
     r"(?i)sql|query|clause|where|cond|filter|join|expr|stmt|statement|columns|fields|cols"
