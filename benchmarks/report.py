@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import argparse
 import json
-import os
 import random
 import subprocess
 import sys
@@ -15,6 +14,8 @@ import tempfile
 import time
 from collections.abc import Iterator
 from pathlib import Path
+
+from measuring import measure, output_of
 
 SHIELDS = ["secret", "test-disabled", "swallowed-exception", "elided-code", "tls-off", "stub-left"]
 STAGES = {"write": 70, "shell": 15, "turn": 5, "commit": 6, "push": 3, "ci": 1}
@@ -56,17 +57,6 @@ def write_ledger(repo: Path, total: int) -> None:
                 print(json.dumps(event, separators=(",", ":")), file=segment)
 
 
-def measure(repo: Path, *command: str) -> tuple[float, float]:
-    """Seconds, and peak megabytes."""
-    started = time.perf_counter()
-    with open(repo / "output.txt", "w") as output:
-        child = subprocess.Popen(command, cwd=repo, stdout=output)
-    _, status, usage = os.wait4(child.pid, 0)
-    if status:
-        sys.exit(f"{command[0]} failed")
-    return time.perf_counter() - started, usage.ru_maxrss / 1024
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--events", type=int, default=1_000_000)
@@ -77,7 +67,7 @@ def main() -> None:
         write_ledger(repo, options.events)
         bare, _ = measure(repo, sys.executable, "-c", BARE_PARSE)
         seconds, megabytes = measure(repo, "shield", "report", "--format=json", "--html=r.html")
-        counted = json.loads((repo / "output.txt").read_text())["events"]
+        counted = json.loads(output_of(repo))["events"]
     print(f"{counted:,} events: {seconds:.1f} s, {megabytes:.0f} MB")
     print(f"report/parse: {seconds / bare:.2f}")
 

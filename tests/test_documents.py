@@ -49,6 +49,7 @@ def test_a_file_reads_the_same_however_it_was_saved(data):
         ("name: 3\n", "f.yaml:1: 'name' must be text, not 3"),
         ("name: x\nname: y\n", "f.yaml:2: the key 'name' appears twice"),
         ("name: x\n\tclass: A\n", "f.yaml:2: not valid YAML"),
+        ("name: x\nclass:\xa0A\nuntil: y\n", "line 2 has a no-break space"),
         ("name: x\nversion: 2\n", "f.yaml:2: format version 2 is newer"),
         ("name: x\n---\nname: y\n", "several YAML documents"),
         ("name: &a [*a]\n", "expands to over"),

@@ -175,10 +175,11 @@ def _reading(data: bytes | str, name: str) -> Iterator[str]:
         where = f"{name}:{mark.line + 1 if mark else 1}"
         if "nesting depth" in problem:  # the scanner looks ahead, and may meet its own limit first
             raise ShieldError(f"{where}: nested over {MAX_DEPTH} deep", "flatten it") from error
-        raise ShieldError(
-            f"{where}: not valid YAML: {problem}",
-            hint="indent with spaces, and quote text that holds ': ' or starts with a symbol",
-        ) from error
+        hint = "indent with spaces, and quote text that holds ': ' or starts with a symbol"
+        if "\xa0" in text:  # pasted from a web page, and invisible
+            line = text.count("\n", 0, text.index("\xa0")) + 1
+            hint = f"line {line} has a no-break space, which is no space to YAML"
+        raise ShieldError(f"{where}: not valid YAML: {problem}", hint) from error
 
 
 def parse(data: bytes | str, name: str, schema: str | None = None) -> Document:

@@ -115,6 +115,7 @@ def test_an_edit_inside_a_matched_function_is_not_a_new_finding():
 
 def test_regex_anchors_hold_at_every_line_whatever_its_ending():
     assert lines({"regex": "^TODO$"}, b"a\r\nTODO\r\nTODO b\nTODO", path="notes") == [2, 4]
+    assert lines({"regex": "^TODO$"}, b"a\rTODO\rTODO b\rTODO", path="notes") == [2, 4]
 
 
 @pytest.mark.parametrize(

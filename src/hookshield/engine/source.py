@@ -62,7 +62,8 @@ class Source:
             text = self.data.decode().removeprefix("\ufeff")
         else:
             text = "" if self.is_binary else decode(self.data)
-        return text.replace("\r\n", "\n")
+        # Among `\n`s, a lone `\r` ends no line, so that line numbers are git's.
+        return text.replace("\r\n" if "\n" in text else "\r", "\n")
 
     @cached_property
     def is_binary(self) -> bool:
