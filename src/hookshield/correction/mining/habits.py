@@ -161,8 +161,8 @@ def _shown(edit: Edit) -> tuple[str, str]:
     if edit.guard:
         return edit.old.text, "; ".join([edit.old.text, edit.guard[0].text][:: edit.guard[1]])
     old, new = edit.old, edit.new
-    while new and old.parent and (old.is_atom or old.is_called or old.is_arguments):
-        if old.parent.has_block or old.parent.is_block or old.parent not in edit.diff.twins:
+    while new and (parent := old.parent) and (old.is_atom or old.is_called or old.is_arguments):
+        if parent.has_block or parent.is_block or parent not in edit.diff.twins:
             break
-        old, new = old.parent, edit.diff.twins[old.parent]
+        old, new = parent, edit.diff.twins[parent]
     return old.text, new.text if new else ""

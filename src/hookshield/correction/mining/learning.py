@@ -162,8 +162,8 @@ def queue(
     reviews = [each for each in proposal.occasions if each.is_review][:_SHOWN_OCCASIONS]
     sources = [" ".join(filter(None, (r.said[:200], r.link))) or "A suggestion" for r in reviews]
     if not proposal.evidence:
-        how = {"aliases": proposal.aliases, "local": local}
-        return queue_lesson(workspace, proposal.advice, grounds(proposal), sources, **how)
+        lesson, why = proposal.advice, grounds(proposal)
+        return queue_lesson(workspace, lesson, why, sources, aliases=proposal.aliases, local=local)
     used = {pair.group for pair in proposal.evidence.pairs}
     fixes = describe_fixes(workspace, [o.id for o in proposal.occasions if o.id[:10] in used])
     order = Order(

@@ -124,8 +124,8 @@ def from_theme(theme: Theme, obstacle: str = "") -> Proposal:
     if evidence and not obstacle:
         for pick, candidate in enumerate(_candidates(evidence)[0], 1):
             if banned & _spelt_out(candidate):
-                rule = {"evidence": evidence, "candidate": candidate, "pick": pick}
-                return found._replace(**rule, fixed=len(theme.comments), advice=lesson)
+                rule = found._replace(evidence=evidence, candidate=candidate, pick=pick)
+                return rule._replace(fixed=len(theme.comments), advice=lesson)
     if not obstacle:
         obstacle = (
             "the comments name no code that the commented lines have in common"

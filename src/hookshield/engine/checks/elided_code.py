@@ -110,7 +110,7 @@ def _lost_lines(file: FileChange, change: Change, notes: list[int]) -> dict[int,
     old, new = ([line.strip() for line in side.lines] for side in (file.old, file.new))
     if max(len(old), len(new)) > _MOST_LINES_ALIGNED:
         return dict.fromkeys(notes, (len(gone), len(came)))
-    lost = {}
+    lost: dict[int, tuple[int, int]] = {}
     for hunk in SequenceMatcher(None, old, new).get_grouped_opcodes(2):
         old_lines = range(hunk[0][1] + 1, hunk[-1][2] + 1)
         new_lines = range(hunk[0][3] + 1, hunk[-1][4] + 1)

@@ -63,8 +63,8 @@ def _manifest(values: Any) -> Iterator[Script]:
     for keys, text in leaves(values):
         if keys[-1:] == ("commands",):
             environments[keys[:-1]] = None
-        elif table := next((key for key in keys[:-1] if key in _TASK_TABLES), None):
-            name, *inner = keys[keys.index(table) + 1 :]
+        elif tasks := next((key for key in keys[:-1] if key in _TASK_TABLES), None):
+            name, *inner = keys[keys.index(tasks) + 1 :]
             is_entry_point = keys[0] == "project" or "poetry" in keys
             if not is_entry_point and inner in ([], ["cmd"], ["shell"], ["run"], ["script"]):
                 by_name.setdefault(name, []).append(re.sub(r"^@(?:php )?", "", text))

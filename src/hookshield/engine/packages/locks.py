@@ -127,7 +127,8 @@ def _bun(lock: Lock, dependency: Dependency, is_wanted: bool) -> bool:
 
 def _uv(lock: Lock, dependency: Dependency, is_wanted: bool) -> bool:
     packages = lock.source.derive(_toml).get("package", ())
-    own = next((p for p in packages if p["name"] == canonical(lock.manifest.name)), {})
+    name = canonical(lock.manifest.name)
+    own: dict[str, Any] = next((package for package in packages if package["name"] == name), {})
     metadata = own["metadata"]
     groups = [metadata.get("requires-dist", ()), *metadata.get("requires-dev", {}).values()]
     ranges = {
