@@ -40,7 +40,7 @@ def test_a_subshell_keeps_its_folder_and_variables_to_itself():
     assert seen == {"a": ("/app/x", {"V": "1"}), "b": ("/app", {}), "c": ("/app/y", {})}
 
 
-@given(st.lists(st.text(st.characters(exclude_characters="$", codec="utf-8"))))
+@given(st.lists(st.text(st.characters(exclude_characters="$\0", codec="utf-8"))))
 def test_quoted_words_stay_words(words):
     assert run_by(shlex.join(["a", *words])) == [["a", *words]]
 

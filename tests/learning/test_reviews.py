@@ -76,7 +76,7 @@ def test_code_that_reviewers_name_as_wrong_becomes_a_shield(repo, learn, comment
     ]
     (draft,) = learn(comments=comments)["drafts"]
     assert lines_hit(repo, draft, "new.py", "log.info(a)\nshout(a)\n") == [2]
-    assert "logger" in repo.read(draft["queued"])
+    assert "fix: Logger here please" in repo.read(draft["queued"])
 
 
 def test_asking_for_an_addition_does_not_ban_the_call(learn, comment):

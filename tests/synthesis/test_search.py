@@ -188,6 +188,7 @@ def test_the_texts_for_a_reviewer():
     assert found.description == (
         "`requests.get(...)`, where its argument list has no `timeout` and has no unpacked items"
     )
+    assert found.message == "`requests.get(...)` is called without `timeout`."
     assert found.fix == "Write `requests.get(..., timeout=5)`."
     assert (found.bad, found.good) == ((TIMEOUT[0],), (TIMEOUT[1],))
 

@@ -30,8 +30,7 @@ def new_definition(candidate: Candidate, language: str, wording: Definition) -> 
     }
     if language in syntax.JS_FAMILY:
         kin = [name for name in syntax.JS_FAMILY if name == language or _reads(definition, name)]
-        kin = [name for name in kin if name != "tsx" or "typescript" not in kin]
-        wider = definition | {"language": kin if len(kin) > 1 else kin[0]}
+        wider = _for_kin(definition, kin)
         return definition if problems(wider) else wider
     return definition
 
@@ -174,9 +173,25 @@ def languages_of(part: Definition) -> list[str]:
 
 def _reads(definition: Definition, language: str) -> bool:
     """Whether the rule means the same in a kindred grammar."""
-    examples = [text for texts in definition["examples"].values() for text in texts]
-    parses = not any(syntax.parse(text, language).find(kind="ERROR") for text in examples)
-    return parses and not problems(definition | {"language": language})
+    shown = any(_parses(text, language) for text in definition["examples"]["bad"])
+    return shown and not problems(_for_kin(definition, [definition["language"], language]))
+
+
+def _for_kin(definition: Definition, kin: Sequence[str]) -> Definition:
+    """An example that only some of them can parse, such as one with types, names its language."""
+    own = definition["language"]
+
+    def placed(text: str) -> str | dict[str, str]:
+        is_common = all(name == own or _parses(text, name) for name in kin)
+        return text if is_common else {"language": own, "code": text}
+
+    examples = {kind: list(map(placed, texts)) for kind, texts in definition["examples"].items()}
+    names = [name for name in kin if name != "tsx" or "typescript" not in kin]
+    return definition | {"language": names if len(names) > 1 else names[0], "examples": examples}
+
+
+def _parses(text: str, language: str) -> bool:
+    return not syntax.parse(text, language).find(kind="ERROR")
 
 
 def _folder_glob(path: str) -> str:

@@ -43,7 +43,8 @@ def propose_change(
 def due_for_review(home: Home) -> dict[str, Decision]:
     """By id, each of its own shields whose last decision said to look again by today."""
     last: dict[str, Decision] = {}
-    for decision in sorted(home.decisions.records, key=lambda each: each.at):
+    # Times are to the second. Of two decisions in one, the second put the day off.
+    for decision in sorted(home.decisions.records, key=lambda d: (d.at, d.grounds.revisit)):
         if name := decision.grounds.details.get("shield"):
             last[name] = decision
         elif (decision.subject.kind, decision.verdict) == ("shield", APPROVED):

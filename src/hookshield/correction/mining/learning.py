@@ -74,7 +74,7 @@ def learn(
     proposals = _sorted_out(against_today(proposals, code), skips)
     proposals = _varied(_distinct(sorted(proposals, key=lambda each: -each.score)))
     skips += (each.skip("outranked") for each in proposals[wanted:])
-    skips.sort(key=lambda each: -each.times)
+    skips = sorted(dict.fromkeys(skips), key=lambda each: -each.times)
     note = git.history_hint() if git.is_shallow and len(commits) < limit else ""
     return Learnt(len(commits), proposals[:wanted], skips, note)
 

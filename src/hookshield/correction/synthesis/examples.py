@@ -44,7 +44,9 @@ def near_miss(match: Node, detector: Rule) -> str | None:
     others = [node for node in match.source.of_kind(match.kind)[:500] if len(node.text) < 200]
     others.sort(key=lambda node: -likeness(words, frozenset(node.key.split())))
     snippets = [excerpt(node) for node in others[:10]]
-    return _first_clean([*snippets, cut(match.statement, [(match.span, "other")])], match, detector)
+    parts = (match.callee, match) if match.callee else (match,)
+    snippets += (cut(match.statement, [(part.span, "other")]) for part in parts)
+    return _first_clean(snippets, match, detector)
 
 
 def _first_clean(snippets: Iterable[str], match: Node, detector: Rule) -> str | None:

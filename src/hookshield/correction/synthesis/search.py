@@ -20,7 +20,7 @@ from hookshield.correction.synthesis.records import (
     Synthesis,
 )
 from hookshield.correction.synthesis.unfixed import unfixed_examples, with_unfixed
-from hookshield.correction.synthesis.wording import display, quote, suggest_id
+from hookshield.correction.synthesis.wording import display, quote, suggest_id, warning
 
 _MAX_GROUPS = 8
 _MAX_CANDIDATES = 3
@@ -108,7 +108,7 @@ def _candidate(hypothesis: Hypothesis, result: Assessment) -> Candidate:
         hypothesis.rewrite,
         hypothesis.description,
         suggest_id(hypothesis.sketch),
-        f"Avoid {hypothesis.description}.",
+        warning(hypothesis.description),
         fix,
         result.bad,
         result.good,

@@ -16,6 +16,7 @@ _REGEXES = {
     SPREAD: "is unpacked from elsewhere",
     "": "is there",
 }
+_UNPACKED = "unpacked items"
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
 
 
@@ -47,6 +48,13 @@ def describe(sketch: Sketch) -> str:
     if len(clauses) == 1 and not sketch.text and clauses[0].startswith("it "):
         return f"{subject} that {clauses[0].removeprefix('it ')}"
     return f"{subject}, where {_join(clauses, 'and')}" if clauses else subject
+
+
+def warning(description: str) -> str:
+    """What a finding says. Its reader has the code before them, and needs no small print."""
+    said = description.replace(f" and has no {_UNPACKED}", "")
+    lacking = re.fullmatch(r"(`[^`]*`), where its argument list has no (`[^`]*`)", said)
+    return f"{lacking[1]} is called without {lacking[2]}." if lacking else f"Avoid {said}."
 
 
 def _clauses(subject: str, facts: Sequence[Fact]) -> Iterator[str]:
@@ -87,7 +95,7 @@ def _thing(fact: Fact) -> str | None:
     if fact.test is Test.OPERATOR:
         return f"{_codes(fact.value)} code"
     if fact.test is Test.REGEX and fact.value == SPREAD:
-        return "unpacked items"
+        return _UNPACKED
     return quote(word) if fact.test is Test.REGEX and (word := keyword(fact.value)) else None
 
 
