@@ -6,23 +6,16 @@ Usage: python benchmarks/scale.py
 from __future__ import annotations
 
 import json
-import statistics
-import subprocess
 import sysconfig
 import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
-from measuring import Cost, measure
+from measuring import git, measure, median
 
 STANDARD_LIBRARY = Path(sysconfig.get_path("stdlib"))
 SAMPLE = (STANDARD_LIBRARY / "textwrap.py").read_text(encoding="utf-8")
 CHECK = ("shield", "check", "--staged")
-
-
-def git(repo: Path, *args: str) -> None:
-    person = ("-c", "user.name=Benchmark", "-c", "user.email=benchmark@example.com")
-    subprocess.run(["git", "-C", repo, *person, *args], check=True)
 
 
 def staged(repo: Path, files: Iterable[tuple[str, str]]) -> Path:
@@ -34,10 +27,6 @@ def staged(repo: Path, files: Iterable[tuple[str, str]]) -> Path:
         (repo / name).write_text(text, encoding="utf-8")
     git(repo, "add", "-A")
     return repo
-
-
-def median(costs: Iterable[Cost]) -> Cost:
-    return Cost(*map(statistics.median, zip(*costs, strict=True)))
 
 
 def agent_events(repo: Path) -> None:
