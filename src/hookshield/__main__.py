@@ -1,5 +1,6 @@
 """The `shield` command. Hooks are sent on their way before click is imported."""
 
+import gc
 import os
 import sys
 
@@ -10,6 +11,7 @@ def main() -> None:
     if sys.getfilesystemencoding() != "utf-8":
         # Git's paths, shields and JSON are UTF-8 whatever the locale says.
         os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
+    gc.set_threshold(100_000)  # most hooks then end before the first collection
     args = sys.argv[2:]
     if sys.argv[1:2] != ["hook"] or args[:1] in (["-h"], ["--help"]):
         from hookshield.cli.app import run
@@ -20,9 +22,6 @@ def main() -> None:
 
         sys.exit(git_events.main(args[0], args[1:]))
     else:
-        import gc
-
-        gc.set_threshold(100_000)  # most hooks then end before the first collection
         from hookshield.hooks import agent
 
         # All is flushed, and tearing the interpreter down would add a tenth to the wait.

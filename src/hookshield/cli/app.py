@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import importlib
 import os
 
@@ -38,5 +39,8 @@ def shield() -> None:
 
 
 def run() -> None:
-    with reporting_errors():
-        shield(prog_name="shield")
+    try:
+        with reporting_errors():
+            shield(prog_name="shield")
+    finally:
+        gc.freeze()  # or the interpreter's teardown would search everything for cycles

@@ -85,14 +85,17 @@ def _match_rewritten(
 ) -> Iterator[tuple[Shield, Hit]]:
     from bisect import bisect_right
 
-    pieces, ends, growth, at = [], [0], [0], 0
+    at, stop = 0, len(source.text)
+    if all(each["anchors"] and source.root.kind() not in each["anchors"] for _, each in rules):
+        at, stop = _statements_around(source.root, uses[0][0], uses[-1][1])
+    pieces, ends, growth = [], [0], [-at]
     for start, end, real in uses:
         pieces += [source.text[at:start], real]
         at = end
         growth.append(growth[-1] + len(real) - (end - start))
         ends.append(end + growth[-1])
     assert source.language
-    root = syntax.parse("".join(pieces) + source.text[at:], source.language)
+    root = syntax.parse("".join(pieces) + source.text[at:stop], source.language)
     for shield, detector, node in match_nodes(rules, root):
         span = node.range()
         start, end = (
@@ -100,6 +103,12 @@ def _match_rewritten(
         )
         if start < end <= len(source.text):
             yield shield, Hit.at_span(source, start, end, values=captures(detector, node))
+
+
+def _statements_around(root: SgNode, start: int, end: int) -> tuple[int, int]:
+    spans = ((at.start.index, at.end.index) for at in (child.range() for child in root.children()))
+    touched = [span for span in spans if span[0] < end and span[1] > start]
+    return touched[0][0], touched[-1][1]
 
 
 def _of_kinds(root: SgNode, *kinds: str) -> list[SgNode]:
@@ -113,7 +122,8 @@ def _text(node: SgNode | None, field: str) -> str:
 
 
 def _python_imports(root: SgNode) -> Iterator[tuple[str, str, SgNode]]:
-    for statement in _of_kinds(root, *_PYTHON_IMPORTS):
+    is_import = root.kind() in _PYTHON_IMPORTS
+    for statement in [root] if is_import else _of_kinds(root, *_PYTHON_IMPORTS):
         module = _text(statement, "module_name").lstrip(".")
         for item in statement.field_children("name"):
             name = _text(item, "name") or item.text()

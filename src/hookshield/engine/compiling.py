@@ -79,6 +79,8 @@ def compile_rule_detector(
         "anchors": anchors.of_config(config, language),
         "variables": sorted(bound.intersection(templates.variables(" ".join(texts)))),
     }
+    # A rule with no anchors may need words that lie outside its match.
+    detector["spelt"] = needs.longest_word(detector["needs"]) if detector["anchors"] else ""
     if at and "message" in part:
         detector["message"] = part["message"]
     if at and "fix" in part:

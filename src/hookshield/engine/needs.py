@@ -107,6 +107,12 @@ def _rarity(clause: Clause) -> int:
     return min(0 if place == "all" else len(text) for place, text in clause)
 
 
+def longest_word(needs: Needs) -> str:
+    certain = (clause[0] for clause in needs if len(clause) == 1)
+    words = (text.decode() for place, text in certain if place in ("word", "part"))
+    return max(words, key=len, default="")
+
+
 def of_globs(globs: list[str]) -> Needs:
     """What a path must hold to be worth compiling these for."""
     taken = [glob.strip() for glob in globs if not glob.startswith("!")]

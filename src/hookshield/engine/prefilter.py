@@ -15,8 +15,9 @@ if TYPE_CHECKING:
 
     Clause = tuple[tuple[str, Any], ...]
     Needs = tuple[Clause, ...]
-    # Shields by a word that they need, and those with no such word.
-    Table = tuple[dict[bytes, list[tuple[int, Needs]]], list[tuple[int, Needs]]]
+    Entries = list[tuple[int, Needs]]
+    # Shields by a word that they need, by a part of a word, and those that need neither.
+    Table = tuple[dict[bytes, Entries], dict[bytes, Entries], Entries]
 
 # The attribute of the file, or of its latest version, that each place searches.
 _OF_SOURCE = {"word": "words", "part": "vocabulary", "file": "folded"}
@@ -54,21 +55,24 @@ def _searched(place: str, file: FileChange) -> Any:
 
 
 def make_table(shields: Iterable[tuple[int, Needs]]) -> Table:
-    by_word: dict[bytes, list[tuple[int, Needs]]] = {}
+    by_place: dict[str, dict[bytes, Entries]] = {"word": {}, "part": {}}
     rest = []
     for number, needs in shields:
-        wordy = [clause for clause in needs if all(place == "word" for place, _ in clause)]
-        if wordy:
-            # Longer words are rarer.
-            for _, word in max(wordy, key=lambda clause: min(len(word) for _, word in clause)):
-                by_word.setdefault(word, []).append((number, needs))
+        for wanted, by_text in by_place.items():
+            if clauses := [each for each in needs if all(place == wanted for place, _ in each)]:
+                # Longer words are rarer.
+                for _, text in max(clauses, key=lambda each: min(len(text) for _, text in each)):
+                    by_text.setdefault(text, []).append((number, needs))
+                break
         else:
             rest.append((number, needs))
-    return by_word, rest
+    return by_place["word"], by_place["part"], rest
 
 
 def look_up(table: Table, file: FileChange) -> set[int]:
-    by_word, rest = table
+    by_word, by_part, rest = table
     words = file.latest.words & by_word.keys() if by_word else ()
     listed = rest + [entry for word in words for entry in by_word[word]]
+    vocabulary = file.latest.vocabulary if by_part else b""
+    listed += [entry for part in by_part if part in vocabulary for entry in by_part[part]]
     return {number for number, needs in listed if satisfied(needs, file)}

@@ -41,10 +41,13 @@ def match_rules(rules: Rules, source: Source) -> Iterator[tuple[Shield, Hit]]:
 
 
 def match_nodes(rules: Rules, root: SgNode) -> Iterator[tuple[Shield, Detector, SgNode]]:
-    nodes = root.find_all(union(rules)) if len(rules) > 1 else None
+    is_joint = len(rules) > 1
+    matched = root.find_all(union(rules)) if is_joint else []
+    texts = [node.text().casefold() for node in matched]
     for shield, detector in rules:
         config: Any = detector["config"]
-        if nodes is None or len(nodes) > _FEW_NODES:
+        nodes = [n for n, text in zip(matched, texts, strict=True) if detector["spelt"] in text]
+        if not is_joint or len(nodes) > _FEW_NODES:
             found = root.find_all(config)
         else:
             found = [match for node in nodes if (match := node.find(config)) and match == node]
@@ -89,7 +92,11 @@ def may_be_renamed(rules: Rules, source: Source) -> bool:
     names = {name for _, detector in rules for name in detector["names"]}
     if source.language != "python":
         return bool(names) and ("import" in source.text or "require" in source.text)
-    text = " ".join(source.text.replace("\\", " ").split()) if names else ""
-    return any(
-        f"from {name} " in text or f"{name.rpartition('.')[2]} as " in text for name in names
-    )
+    if not names:
+        return False
+    text = source.text.replace("\\", " ").replace("\t", " ").replace("\n", " ")
+    modules = (rest.lstrip().partition(" ")[0] for rest in text.split("from ")[1:])
+    if not names.isdisjoint(modules):
+        return True
+    last_names = tuple({name.rpartition(".")[2] for name in names})
+    return any(before.rstrip().endswith(last_names) for before in text.split(" as ")[:-1])

@@ -30,6 +30,7 @@ if TYPE_CHECKING:
         config: dict[str, Any]  # for ast-grep
         names: set[str]  # dotted names in the rule, which an import may have renamed
         anchors: set[str]  # the kinds of its matches, if nothing outside them decides one
+        spelt: str  # case-folded text that is in every match, and may be empty
         regex: str
 
 
