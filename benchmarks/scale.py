@@ -11,7 +11,7 @@ import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
-from measuring import git, measure, median
+from measuring import git, measure, median, output_of
 
 STANDARD_LIBRARY = Path(sysconfig.get_path("stdlib"))
 SAMPLE = (STANDARD_LIBRARY / "textwrap.py").read_text(encoding="utf-8")
@@ -37,7 +37,10 @@ def agent_events(repo: Path) -> None:
     payloads = [json.dumps(event | {"tool_name": t, "tool_input": i}) for t, i in tools.items()]
     rounds = [[measure(repo, "shield", "hook", stdin=text) for text in payloads] for _ in range(41)]
     write, shell = map(median, zip(*rounds, strict=True))
-    print(f"a write: {write.megabytes:.0f} MB")
+    refused = measure(repo, "shield", "hook", stdin=payloads[0].replace("os, re", "(os"))
+    if "syntax-error" not in output_of(repo):
+        raise SystemExit("the hook let a broken write through")
+    print(f"a write: {write.megabytes:.0f} MB, and {refused.megabytes:.0f} MB if refused")
     print(f"shell/write: {shell.seconds / write.seconds:.2f}")
 
 

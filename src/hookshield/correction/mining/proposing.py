@@ -16,6 +16,7 @@ from hookshield.correction.mining.records import Habit, Proposal, Sighting, Skip
 from hookshield.correction.mining.reviews import language_of, snippet_of
 from hookshield.correction.mining.themes import Theme
 from hookshield.correction.synthesis.records import Candidate, Evidence, Pair
+from hookshield.correction.synthesis.wording import ALTERNATIVES
 from hookshield.engine.source import Source
 from hookshield.errors import ShieldError
 from hookshield.git import Git
@@ -43,7 +44,8 @@ def from_edits(recurrence: Recurrence, git: Git) -> Proposal | Skip:
         candidates, problem = _candidates(evidence)
         obstacle = obstacle or problem or "the rules that fit are about another edit"
         for pick, candidate in enumerate(candidates, 1):
-            if _is_about(candidate, habit):
+            # A rule with a branch for each example has found nothing that they share.
+            if _is_about(candidate, habit) and ALTERNATIVES not in candidate.description:
                 share = len(some) / len(pairs)
                 return found._replace(
                     score=found.score * share * _plainness(candidate),

@@ -69,4 +69,6 @@ def _scored(proposal: Proposal, standing: int) -> Proposal | Skip:
         share = max(share, 0.5)  # a reviewer has said that it is wrong
     elif standing > _MAX_STANDING * proposal.fixed:
         return proposal.skip("accepted", f"it stands in {count(standing, 'place')}")
+    elif standing and proposal.candidate.description.strip("`").isidentifier():
+        share /= 4  # a bare name that is still in use was wrong only where it stood
     return proposal._replace(score=proposal.score * share, standing=standing)

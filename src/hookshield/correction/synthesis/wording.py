@@ -16,6 +16,7 @@ _REGEXES = {
     SPREAD: "is unpacked from elsewhere",
     "": "is there",
 }
+ALTERNATIVES = "fits one of these"
 _UNPACKED = "unpacked items"
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
 
@@ -136,7 +137,7 @@ def _predicate(fact: Fact) -> str:
             return _denial(value)
         case Test.EITHER:
             options = [_join(list(_clauses("it", option)), "and") for option in value]
-            return f"fits one of these ({'; '.join(options)})"
+            return f"{ALTERNATIVES} ({'; '.join(dict.fromkeys(options))})"
 
 
 def _denial(facts: Sequence[Fact]) -> str:
