@@ -47,6 +47,7 @@ def test_a_fix_that_is_applied_again_counts_once(repo, learn):
         ([("cnt = 1\nf(cnt)", "total = 1\nf(total)"), ("cnt = g()", "total = g()")], "rename"),
         ([("text.fold(a)", "fold(a)"), ("b = text.fold(c)", "b = fold(c)")], "rename"),
         ([('V = "1.2.0"', 'V = "1.3.0"'), ('V = "2.0.1"', 'V = "2.0.2"')], "version"),
+        ([('V = "1.2.dev0"', 'V = "1.2.0"'), ('V = "2.0.dev0"', 'V = "2.0.0"')], "version"),
         ([("wait(5)", "wait(10)"), ("wait(7)", "wait(20)")], "data"),
         (
             [("def f(): g()", "def f() -> None: g()"), ("def h(): i()", "def h() -> None: i()")],

@@ -16,7 +16,7 @@ _MAX_EDIT_WORDS = 40
 _MAX_HABIT_WORDS = 6
 _MAX_CHARACTERS = 1_500
 _PUNCTUATION = frozenset([*"()[]{},;:.=\n", ""])
-_VERSION = re.compile(r"\d+\.\d+|\bv\d|\b[0-9a-f]{7,}\b")
+_VERSION = re.compile(r"v?\d+\.\d[\w.+-]*|\bv\d+|\b[0-9a-f]{7,}\b")
 _STRING_WORD = re.compile(r"%?[^\W\d]\w*")
 _DECLARING = re.compile(r"parameter(s|_list)$|declaration$|_spec$|definition$|^type$")
 DATA = "<data>"
