@@ -69,8 +69,9 @@ def _hunks(body: list[str]) -> list[_Hunk]:
         else:
             hunks[-1].lines.append((" ", line))
     for hunk in hunks:
-        while hunk.lines[-1:] == [(" ", "")] and hunk.side("-")[:-1] != []:
-            hunk.lines.pop()  # a blank line between hunks is not context
+        for _ in hunk.side("-")[1:]:
+            if hunk.lines[-1] == (" ", ""):
+                hunk.lines.pop()  # a blank line between hunks is not context
     return [hunk for hunk in hunks if hunk.lines]
 
 
