@@ -194,3 +194,11 @@ def test_names_survive_an_ascii_locale(repo):
     ascii_only = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     result = repo.shield("check", "--staged", "--format", "json", env=ascii_only, code=1)
     assert result.places == [("no-eval", "größe.py", 1)]
+
+
+def test_json_may_spell_what_utf_8_cannot(repo):
+    repo.commit({"tsconfig.json": '{"compilerOptions": {"strict": true}}\n'})
+    repo.write({"tsconfig.json": r'{"\ud800": "\udfff", "compilerOptions": {"strict": false}}'})
+    assert repo.shield("check", "--format", "json").places == [
+        ("strictness-off", "tsconfig.json", 1)
+    ]

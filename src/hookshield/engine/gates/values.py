@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from hookshield.engine import roles, syntax
 from hookshield.engine.gates.files import name_of
 from hookshield.errors import ShieldError
+from hookshield.files import without_unnameable
 
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -52,14 +53,17 @@ def leaves(value: Any, keys: Keys = ()) -> Iterator[tuple[Keys, str]]:
         raise Unreadable
     if isinstance(value, dict):
         for key, inner in value.items():
-            yield from leaves(inner, (*keys, str(key)))
+            yield from leaves(inner, (*keys, without_unnameable(str(key))))
     elif isinstance(value, list):
         # A linter's rule is a list of its level and then its options.
         is_rule = keys[-2:-1] == ("rules",) and value and isinstance(value[0], str)
         for inner in value[:1] if is_rule else value:
             yield from leaves(inner, keys)
     elif value is not None:
-        yield keys, str(value).lower() if isinstance(value, bool) else str(value)
+        yield (
+            keys,
+            str(value).lower() if isinstance(value, bool) else without_unnameable(str(value)),
+        )
 
 
 def dig(value: Any, *keys: str) -> dict[Any, Any]:

@@ -148,7 +148,7 @@ def _rust(language: Language, root: SgNode) -> Iterator[Handler]:
         name = field_text(node, "pattern")[4:-1].removeprefix("ref ").strip(".")
         around = node.ancestors()
         if node.kind() == "match_arm":
-            cause = around[1].field("value")
+            cause = around[1].field("value") if around[1:] else None  # a cut-off file has none
             yield Handler(language, node, node.field("value"), variable=name, guarded=cause)
         elif body := around[0].field("consequence"):
             yield Handler(language, around[0], body, variable=name, guarded=node.field("value"))
