@@ -302,3 +302,10 @@ def test_any_edit_gives_a_refusal_or_rules_that_pass_their_own_examples(edits):
     for candidate in found.candidates:
         assert candidate.bad and all(fires(candidate, code) for code in candidate.bad)
         assert not any(fires(candidate, code) for code in candidate.good)
+
+
+def test_literals_that_agree_within_one_fix_are_left_open():
+    lines = 'a = strings.Replace(a, "/*/", "/", -1)\n\tb = strings.Replace(b, "/*/", "/", -1)'
+    found = best((lines, lines.replace("Replace", "ReplaceAll").replace(", -1", "")), language="go")
+    assert fires(found, 'c = strings.Replace(c, " ", "_", -1)', "go")
+    assert not fires(found, 'c = strings.Replace(c, " ", "_", 1)', "go")

@@ -8,6 +8,7 @@ import click
 from hookshield.active.request import Request, replay_request, run_request
 from hookshield.cli.findings_output import print_findings
 from hookshield.cli.output import format_option, progress
+from hookshield.engine.findings import Verdict
 from hookshield.engine.render import count
 from hookshield.errors import ShieldError
 from hookshield.hooks.terminal import say
@@ -60,20 +61,26 @@ def command(
     workspace = Workspace.find()
     with progress("Checking") as report:
         result = run_request(request, workspace, report)
-    if fix:
-        from hookshield.engine.fixes import fix_files
-
-        if fixed := fix_files(workspace.root if workspace else ".", result.verdict.findings):
-            files = count(len({finding.path for finding in fixed}), "file")
-            committed = "; add and commit that" if staged or revisions else ""
-            say(f"fixed {count(len(fixed), 'finding')} in {files}{committed}")
-            result = run_request(request, workspace, None)
+    mended = _fix(workspace, result.verdict) if fix else ""
+    if mended and not (staged or revisions):
+        result = run_request(request, workspace, None)
     if revisions and not only and os.environ.get("CI"):
         judged = (file.path for file in result.change.files)
         record_check(workspace, "ci", result.verdict, judged, started=started)
     scope = count(len(result.change.files), "file" if paths else "changed file")
     print_findings(result.verdict, output_format, scope)
+    if mended:
+        say(mended + (", on disk only; add and commit that" if staged or revisions else ""))
     raise SystemExit(1 if result.verdict.blocking else 0)
+
+
+def _fix(workspace: Workspace | None, verdict: Verdict) -> str:
+    """What it did, if anything."""
+    from hookshield.engine.fixes import fix_files
+
+    fixed = fix_files(workspace.root if workspace else ".", verdict.findings)
+    files = count(len({finding.path for finding in fixed}), "file")
+    return f"fixed {count(len(fixed), 'finding')} in {files}" if fixed else ""
 
 
 def _replay(request: Request, limit: int, fix: bool, output_format: str) -> None:

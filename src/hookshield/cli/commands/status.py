@@ -49,6 +49,6 @@ def _print(number: int | None, standings: Sequence[Standing]) -> None:
     click.echo(f"{latest}. {tally(standings)}.")
     if idle := sum(each.enforced is False for each in standings):
         click.echo(
-            f"Nothing committed runs the shields in {count(idle, 'repository')}; "
+            f"No committed git hook or CI job runs the shields in {count(idle, 'repository')}; "
             "`shield fleet enrol` proposes that."
         )

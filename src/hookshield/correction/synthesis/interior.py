@@ -229,7 +229,10 @@ def _carried_text(column: Column) -> Iterator[Proposal]:
     texts = choices(map(spelling, column.nodes))
     prior = _text_prior(column)
     if len(texts) == 1:
-        yield _offer(column, Test.TEXT, texts, prior)
+        # One fix often mends copies of one line, so their literals agree for no good reason.
+        fixes = {edit.diff.pair.group or edit.diff for _, edit in column.fixed}
+        copies = len(column.fixed) - len(fixes) if re.search(LITERAL, column.first.text) else 0
+        yield _offer(column, Test.TEXT, texts, prior, 1 + copies)
         return
     if prior > 0:
         # "Any call that lacks this argument" is never meant, so then the names are listed.
