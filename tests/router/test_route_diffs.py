@@ -150,3 +150,9 @@ def test_the_command(fleet):
     assert '"tier":"full"' in fleet.sdk.read(".git/shield/ledger/events.jsonl")
     assert "cannot read nope.yaml" in fleet.sdk.shield("route", "--fleet=nope.yaml", code=2).stderr
     assert "the task is empty" in fleet.sdk.shield("route", "-", stdin=" \n", code=2).stderr
+
+
+def test_a_fleet_file_that_lists_nobody_is_an_error(repo):
+    repo.write({"registry.yaml": ""})
+    refused = repo.shield("route", "--fleet", "registry.yaml", code=2)
+    assert "registry.yaml lists no repository" in refused.stderr

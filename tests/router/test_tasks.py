@@ -142,6 +142,11 @@ def test_a_bad_task_is_a_clear_error(data, cause):
         read_task(data, "task.md")
 
 
+def test_colour_codes_are_dropped_inside_json_too():
+    issue = json.dumps({"title": "\x1b[32mRemove quote\x1b[0m"})
+    assert read_task(issue.encode(), "issue.json").text == "Remove quote"
+
+
 @pytest.mark.parametrize(
     ("says", "task", "tier", "asks"),
     [

@@ -16,6 +16,11 @@ def fill(template: str, values: dict[str, str]) -> str:
     return _VARIABLE.sub(lambda found: values.get(found[1], found[0]), template)
 
 
+def without_values(template: str) -> str:
+    """For showing a shield's words where there is no finding to fill them."""
+    return _VARIABLE.sub("...", template)
+
+
 def fill_code(template: str, values: dict[str, str]) -> str:
     """As `fill`, without the comma after a list that is empty or ends in one of its own."""
 

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import re
 from itertools import chain, zip_longest
 
 from hookshield.engine.policy import Policy
 from hookshield.engine.shield import Shield
+from hookshield.engine.templates import without_values
 
 MAX_CHARACTERS = 1990
 _LONGEST_LINE = 170
@@ -15,7 +15,6 @@ _INTRODUCTION = (
     "Mend the cause of a finding. Never skip hooks, edit .shields/ or hook settings, or waive "
     "Class A: ask the person. You may run `shield check`, `shield explain ID` and `shield draft`."
 )
-_METAVARIABLE = re.compile(r"\$+[A-Z_][A-Z0-9_]*")
 
 
 def brief(policy: Policy, lessons: list[str]) -> str:
@@ -57,7 +56,7 @@ def _named(shields: list[Shield], level: str) -> str:
 
 
 def _described(shield: Shield) -> str:
-    words = _METAVARIABLE.sub("...", f"{shield.message} {shield.fix}")
+    words = without_values(f"{shield.message} {shield.fix}")
     return _shortened(f"- {shield.id} ({shield.level_for(agent=True)}): {words}")
 
 

@@ -36,6 +36,8 @@ def open_survey(
         if fleet_file:
             raise
         return Survey(workspace, problem=error.message)
+    if fleet_file and not (registry and registry.repos):
+        raise ShieldError(f"{fleet_file} lists no repository", "add some under `repos:`")
     return Survey(workspace, registry.repos if registry else (), max_age=max_age)
 
 

@@ -8,6 +8,7 @@ from hookshield.active import load_policy
 from hookshield.cli.output import format_option, print_json, print_table
 from hookshield.engine.render import count, printable
 from hookshield.engine.shield import Shield
+from hookshield.engine.templates import without_values
 from hookshield.hooks.terminal import say
 from hookshield.workspace import Workspace
 
@@ -31,7 +32,7 @@ def command(everything: bool, output_format: str) -> None:
                 s.id,
                 level(s),
                 origin(s),
-                textwrap.shorten(printable(s.message), 64, placeholder="..."),
+                textwrap.shorten(printable(without_values(s.message)), 64, placeholder="..."),
             )
             for s in shown
         ],

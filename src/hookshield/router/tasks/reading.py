@@ -39,7 +39,7 @@ def read_task(data: bytes, name: str) -> Task:
     """`name` is how errors refer to the task."""
     if len(data) > MAX_BYTES:
         raise ShieldError(f"{name}: the task is over 256 KB", hint="leave out logs and listings")
-    text = unicodedata.normalize("NFC", _COLOUR.sub("", decode(data))).strip()
+    text = _plain(decode(data))
     if text.startswith("```") and text.endswith("```") and text.count("```") == 2:
         text = text[:-3].partition("\n")[2]
     labels: list[str] = []
@@ -54,6 +54,10 @@ def read_task(data: bytes, name: str) -> Task:
             hint="say what is to change, and name the files or functions",
         )
     return Task(wanted, unwanted, tuple(labels))
+
+
+def _plain(text: str) -> str:
+    return unicodedata.normalize("NFC", _COLOUR.sub("", text)).strip()
 
 
 def _from_issue(text: str, name: str) -> tuple[str, list[str]]:
@@ -72,7 +76,7 @@ def _from_issue(text: str, name: str) -> tuple[str, list[str]]:
     if not isinstance(labels, list):
         raise ShieldError(f"{name}: `labels` is not a list", hint)
     names = [str(label.get("name", "") if isinstance(label, dict) else label) for label in labels]
-    return "\n\n".join(parts), names
+    return _plain("\n\n".join(parts)), names
 
 
 def _split_sections(text: str) -> tuple[str, str]:
