@@ -84,10 +84,6 @@ class Trust:
             answers = pool.map(self.accepts, decisions)
             return [each for each, counts in zip(decisions, answers, strict=True) if counts]
 
-    def starts_with(self, chain: Sequence[Decision]) -> bool:
-        own = [link.fingerprint for link in self.chain[: len(chain)]]
-        return own == [link.fingerprint for link in chain]
-
     def _follows(self, link: Decision, previous: Decision) -> bool:
         names_previous = link.grounds.details.get("previous") == previous.fingerprint
         return names_previous and link.verdict == APPROVED and self._signed(link)

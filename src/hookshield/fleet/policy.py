@@ -76,9 +76,6 @@ class Policy:
         found = self.sources().get((SHIELD, shield_id))
         return found.path if found else self._default_path(SHIELD, shield_id)
 
-    def lesson_path(self, lesson_id: str) -> str:
-        return self._default_path(LESSON, lesson_id)
-
     def name_of(self, path: str) -> str:
         return os.path.relpath(path, self.root)
 
