@@ -1,6 +1,7 @@
 import json
 import os
 from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 from pathlib import Path
 
 import pytest
@@ -26,7 +27,7 @@ def write_many(root, writer):
 
 
 def test_concurrent_writers_lose_nothing_across_rotations(repo):
-    with ProcessPoolExecutor(6) as pool:
+    with ProcessPoolExecutor(6, get_context("fork")) as pool:
         list(pool.map(write_many, [repo.path] * 6, range(6)))
     assert len(segment_paths(Workspace.require(repo))) > 1
     seen = sorted((event["writer"], event["number"]) for event in recorded(repo))
