@@ -1,5 +1,7 @@
 """Each drafted rule is judged on code that it has not seen."""
 
+import re
+
 import pytest
 from ast_grep_py import SgRoot
 from hypothesis import given
@@ -309,3 +311,60 @@ def test_literals_that_agree_within_one_fix_are_left_open():
     found = best((lines, lines.replace("Replace", "ReplaceAll").replace(", -1", "")), language="go")
     assert fires(found, 'c = strings.Replace(c, " ", "_", -1)', "go")
     assert not fires(found, 'c = strings.Replace(c, " ", "_", 1)', "go")
+
+
+# three fixes, the same mistake elsewhere, a near miss
+THREE_FIXES = {
+    "one function, imported two ways": (
+        [(f"{call}(a)", f"{call}(a, depth=2)") for call in ("alerts.warn", "warn", "alerts.warn")],
+        "alerts.warn(b)",
+        "log.warning(b)",
+    ),
+    "one method, on any receiver or none": (
+        [(f"{on}shout(a)", f"{on}say(a)") for on in ("", "self.out.", "pen.")],
+        "paper.shout(b)",
+        "paper.fold(b)",
+    ),
+    "a receiver that repeats": (
+        [(f"{s}.has(a) or {s}.has(b)", f"{s}.has((a, b))") for s in ("x", "y.z", "name")],
+        "w.has(c) or w.has(d)",
+        "w.has(c) or v.has(d)",
+    ),
+    "statements that merge": (
+        [
+            (f"{s}.put({a})\n{s}.put({b})", f"{s}.put_all({a}, {b})")
+            for s, a, b in ("xab", "yef", "zgh")
+        ],
+        "w.put(c)\nw.put(d)",
+        "w.put(c)",
+    ),
+    "one fix of another form": (
+        [("bag([1, 2])", "{1, 2}"), ("f(bag([a, b, c]))", "f({a, b, c})"), ("bag([])", "bag()")],
+        "x = bag([d, e])",
+        "x = bag(d)",
+    ),
+}
+
+
+@pytest.mark.parametrize("title", THREE_FIXES)
+def test_three_fixes(title):
+    fixes, again, near_miss = THREE_FIXES[title]
+    found = best(*fixes)
+    assert fires(found, again) and not fires(found, near_miss), found.description
+
+
+def test_an_unrelated_fix_is_no_variant_of_the_others():
+    with pytest.raises(NoSoundRule, match="share no edit"):
+        best(TIMEOUT, TIMEOUT, ("a = unpickle(b)", "a = parse(b)"))
+
+
+def test_the_words_show_no_shape_that_the_rule_lacks():
+    found = best(
+        *((f"let {n} = [a, {n}];", f"const {n} = [a, {n}];") for n in "xyz"), language="tsx"
+    )
+    assert fires(found, "let b = 1;", "tsx") != ("[" in found.description)
+
+
+def test_neighbouring_statements_are_described_as_code():
+    found = best(*THREE_FIXES["statements that merge"][0])
+    assert re.fullmatch(r"`A\.put\(\w\); A\.put\(\w\)`", found.description)

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from hookshield.correction.synthesis.alternatives import either
 from hookshield.correction.synthesis.records import Candidate
 from hookshield.engine import syntax, templates
 from hookshield.engine.examples import failures
@@ -86,7 +87,8 @@ def with_rule(definition: Definition, candidate: Candidate, language: str) -> De
         if own not in names:
             variants.append(part)
             continue
-        extended = _either(part | {"language": own}, candidate)
+        extended = either(part | {"language": own}, candidate.detector)
+        extended.pop("rewrite", None)  # one rewrite cannot serve two patterns
         if others := [name for name in names if name != own]:
             variants.append(part | {"language": others})
     bound = set(templates.variables(repr(candidate.detector)))
@@ -105,39 +107,6 @@ def with_rule(definition: Definition, candidate: Candidate, language: str) -> De
         examples = examples | {"bad": [_without_fixed(each) for each in examples["bad"]]}
     detector = {"variants": [*variants, extended]} if variants else extended
     return shared | detector | {"examples": examples}
-
-
-def _either(part: Definition, candidate: Candidate) -> Definition:
-    """Constraints and utilities are shared by all branches, so the new one's get new names."""
-    new = candidate.detector
-    constrained = {*part.get("constraints", ()), *new.get("constraints", ())}
-    taken = set(templates.variables(repr(part)))
-    names = {name: _unused(name, taken) for name in constrained & taken}
-    utils = {name: _unused(name, set(part.get("utils", ()))) for name in new.get("utils", ())}
-    new = _renamed(new, names, utils)
-    branches = part["rule"]["any"] if list(part["rule"]) == ["any"] else [part["rule"]]
-    # One rewrite cannot serve two patterns.
-    merged = {key: value for key, value in part.items() if key != "rewrite"}
-    merged["rule"] = {"any": [*branches, new["rule"]]}
-    for key in ("constraints", "utils"):
-        if key in new:
-            merged[key] = part.get(key, {}) | new[key]
-    return merged
-
-
-def _unused(name: str, taken: set[str]) -> str:
-    return next(each for n in range(99) if (each := f"{name}{n + 1 if n else ''}") not in taken)
-
-
-def _renamed(value: Any, names: dict[str, str], utils: dict[str, str], key: str = "") -> Any:
-    if isinstance(value, list):
-        return [_renamed(item, names, utils) for item in value]
-    if isinstance(value, dict):
-        keys = {"constraints": names, "utils": utils}.get(key, {})
-        return {keys.get(k, k): _renamed(item, names, utils, k) for k, item in value.items()}
-    if key in ("pattern", "context"):
-        return re.sub(r"(?<=\$)[A-Z_][A-Z0-9_]*", lambda name: names.get(name[0], name[0]), value)
-    return utils.get(value, value) if key == "matches" else value
 
 
 def _without_fixed(example: Any) -> Any:

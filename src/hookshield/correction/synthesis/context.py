@@ -32,9 +32,11 @@ def propose_context(root: Column, interior: Sequence[Proposal]) -> list[Proposal
         return []
     base = _base_prior(root, interior)
     found = [*_places(root.nodes), *_neighbours(root.nodes), *_ancestors(root)]
+    # A block or a clause means little apart from the construct that it is in.
+    base += 2.0 * (root.first.is_block or _is_dissolved_clause(root))
     found = [proposal._replace(prior=proposal.prior + base) for proposal in found]
     parents = choices(node.parent.kind for node in root.nodes if node.parent)
-    if len(parents) == 1 and _is_dissolved_clause(root):
+    if len(parents) < max(len(root.nodes), 2) and _is_dissolved_clause(root):
         found.append(Proposal(Fact((UP,), Test.KIND, parents), 1.0))
     return found
 
@@ -55,12 +57,21 @@ def _base_prior(root: Column, interior: Sequence[Proposal]) -> float:
         if p.prior > 0
         and p.fact.test not in (Test.NOT, Test.ARITY)
         and (p.fact.test is not Test.KIND or (p.fact.path and p.prior == CERTAIN))
+        and (p.fact.test is not Test.EITHER or any(map(_has_a_word, p.fact.value)))
     ]
+    # One word, such as `keys`, is seldom needless everywhere. Two may well be.
+    is_slight = sum(p.fact.test is Test.TEXT for p in telling) < 2
+    is_an_operator = [p.fact.test for p in telling if not p.fact.path] == [Test.OPERATOR]
     is_call = any(column.first.callee for column in root.walk() if column.is_firm)
     vanishes = (
         bool(edits) and not is_call and all(e.new is None and e.old is n for n, e in root.fixed)
     )
-    return -7.0 + 2.0 * only_removes + 3.0 * (not telling or vanishes) + 1.0 * vanishes
+    prior = -7.0 + 2.0 * only_removes + 3.0 * (not telling or vanishes) + 1.0 * vanishes
+    return prior + 1.0 * is_slight * (only_removes + is_an_operator)
+
+
+def _has_a_word(facts: Sequence[Fact]) -> bool:
+    return any(fact.test in (Test.TEXT, Test.OPERATOR) for fact in facts)
 
 
 def _places(nodes: list[Node]) -> Iterator[Proposal]:
@@ -75,10 +86,15 @@ def _places(nodes: list[Node]) -> Iterator[Proposal]:
         yield Proposal(Fact((), Test.LAST), 0.5, count - 1)
     if all(node.parent and len(node.parent.children) == 1 for node in nodes):
         yield Proposal(Fact((UP,), Test.ARITY, 1), 0.0, count - 1)
+    elif all(node is node.statement and node.is_atom for node in nodes):
+        yield Proposal(Fact((UP,), Test.NOT, (Fact((), Test.ARITY, 1),)), 0.5, count - 1)
 
 
 def _neighbours(nodes: list[Node]) -> Iterator[Proposal]:
     paths: dict[Path, float] = {(UP,): 0.5, (UP, UP): -0.5, (_BEFORE,): -1.5, (_AFTER,): -1.5}
+    parents = [node.parent for node in nodes if node.parent]
+    if all(p.kind == parents[0].kind and not (p.is_block or p.is_bracketed) for p in parents):
+        paths[UP, UP] = -2.5  # the parent is no mere container, and says more
     if all((near := node.sibling(-1)) and (near.is_block or near.has_block) for node in nodes):
         paths[_BEFORE, _LAST_CHILD] = 0.0
     for name, child in nodes[0].parent.fields.items() if nodes[0].parent else ():
@@ -104,7 +120,7 @@ def _ancestors(root: Column) -> Iterator[Proposal]:
         fact = Fact((Step(Move.ABOVE, kind),), Test.KIND, (kind,))
         prior = -4.0
         if not _SCOPE.search(kind):
-            prior = 2.0 if _HANDLER.search(kind) else -1.0
+            prior = 4.5 if _HANDLER.search(kind) else -1.0
             prior += 4.0 * _fix_uses_a_name_from(found, root)
         yield Proposal(fact, prior, len(above) - 1)
     if all(any("async" in node.operators for node in each) for each in above):

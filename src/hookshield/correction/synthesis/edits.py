@@ -67,6 +67,8 @@ class Edit:
             return frozenset({*marks, f"~guard {self.guard[1]}"})
         if new is None or new.kind != old.kind:
             marks |= {f"~from {old.kind}", f"~to {new.kind if new else 'nothing'}"}
+            if old.has_block and "clause" in old.kind:
+                marks.add("-a clause")  # `else` and `elif` go for the same reasons
         elif not old.is_atom:
             marks.add(f"~{old.kind} {len(new.children) - len(old.children):+}")
         if new and old.is_atom and old.text.lower() == new.text.lower():
@@ -172,7 +174,7 @@ class Diff:
             moved = len(inner) < 10 and any(_has_moved(part, edit) for part in inner)
             if whole or moved or not old.has_block:
                 yield edit
-            if moved:
+            if moved and "parameters" not in old.fields:
                 return
         yield from inner
 
@@ -183,10 +185,13 @@ class Diff:
         if len(olds) == len(news) == 1:
             yield from self._compare(olds[0], news[0], (), depth + 1)
             return
-        if 1 < len(olds) <= _MAX_RUN and 0 < len(news) < len(olds):
+        is_shorter = 1 < len(olds) <= _MAX_RUN and 0 < len(news) < len(olds)
+        if is_shorter:
             main = max(reversed(olds), key=lambda node: node.has_block)
             yield Edit(self, main, news[-1], landing=news, extent=olds)
         pairs = _pair_up(olds, news)
+        if is_shorter and pairs and _are_absorbed(olds, pairs):
+            return  # the statement that took the others in makes no sense alone
         spill = [node for node in news if node not in {right for _, right in pairs}]
         for left, right in pairs:
             yield from self._compare(left, right, spill, depth + 1)
@@ -242,6 +247,13 @@ def _pair_up(olds: list[Node], news: list[Node]) -> list[tuple[Node, Node]]:
 def _has_moved(part: Edit, whole: Edit) -> bool:
     words = [word for word in part.removed if word not in _NOISE]
     return bool(words) and 2 * sum(word not in whole.removed for word in words) >= len(words)
+
+
+def _are_absorbed(olds: list[Node], pairs: list[tuple[Node, Node]]) -> bool:
+    """Whether most of what only the vanished statements said is now said by the others."""
+    stayed, now = (set(_words(side)) for side in zip(*pairs, strict=True))
+    own = set(_words(olds)) - stayed - _NOISE
+    return bool(own) and 2 * len(own & now) >= len(own)
 
 
 def _heading(node: Node) -> str:

@@ -100,6 +100,9 @@ def _first_link(edit: Edit, edits: Sequence[Edit]) -> Node:
 
 
 def _parents(nodes: list[Node]) -> list[Node]:
+    differ = len({node.parent.kind for node in nodes if node.parent}) > 1
+    if differ and all(node.is_called for node in nodes):  # as in `f()` beside `a.f()`
+        return [next(each for each in node.lineage() if each.callee) for node in nodes]
     parents = [node.parent for node in nodes if node.parent and not node.parent.is_block]
     alike = len(parents) == len(nodes) and len({parent.kind for parent in parents}) == 1
     return parents if alike else []

@@ -15,7 +15,7 @@ from hookshield.correction.synthesis.additions import ANY_PART, absences, insert
 from hookshield.correction.synthesis.columns import Column, Example
 from hookshield.correction.synthesis.edits import Edit, find_copy
 from hookshield.correction.synthesis.facts import Fact, Move, Proposal, Test, choices, spelling
-from hookshield.correction.synthesis.tree import Node
+from hookshield.correction.synthesis.tree import Node, escape
 
 CERTAIN = inf
 LITERAL = r"""^(-?[0-9][0-9._]*|[a-z]?"[^"]*"|[a-z]?'[^']*'|[Tt]rue|[Ff]alse|None|null|nil)$"""
@@ -52,8 +52,16 @@ def _about(column: Column) -> Iterator[Proposal]:
         yield from _operators(column)
         yield from _arity(column)
         yield from (Proposal(fact, CERTAIN) for fact in absences(column))
+    elif column.is_firm and (name := _shared_last_name(column)):
+        yield _offer(column, Test.REGEX, rf"\b{escape(name)}$", CERTAIN)
     if column.parent and not column.is_firm:
         yield from _carried(column, column.parent)
+
+
+def _shared_last_name(column: Column) -> str:
+    """`error`, for `error(...)` and `log.error(...)`."""
+    names = {node.key.rsplit(" ", 1)[-1] for node in column.nodes}
+    return names.pop() if len(names) == 1 and all(n.is_called for n in column.nodes) else ""
 
 
 def _carried(column: Column, parent: Column) -> Iterator[Proposal]:
@@ -65,9 +73,18 @@ def _carried(column: Column, parent: Column) -> Iterator[Proposal]:
         yield _offer(column, Test.REGEX, "", CERTAIN)  # `raise x` is no example of `raise`
     names = choices(node.key.rsplit(" ", 1)[-1] for node in column.nodes)
     differ = len({node.key for node in column.nodes}) > 1
-    if differ and (stem := _common_stem(names)) and not column.first.is_string:
+    spellings = choices(node.text for node in column.nodes)
+    if len(spellings) == 2 and names[0] in spellings and len(names) == 1 and _is_imported(column):
+        yield _offer(column, Test.TEXT, spellings, 3.0)
+    elif differ and (stem := _common_stem(names)) and not column.first.is_string:
         is_receiver = _names_the_main_call(column) and not column.first.is_called
         yield _offer(column, Test.REGEX, f"(?i){stem}", -2.5 if is_receiver else -7.5)
+
+
+def _is_imported(column: Column) -> bool:
+    """As `warn` and `warnings.warn` are: one function, called with its module or without."""
+    words = (each for node in column.nodes for each in node.walk() if each.is_atom)
+    return _names_the_main_call(column) and not any(word.is_variable for word in words)
 
 
 def _offer(column: Column, test: Test, value: object, prior: float, distinct: int = 1) -> Proposal:
@@ -99,6 +116,9 @@ def _kind_prior(column: Column) -> float:
         # Where the fix made it the name of something, nothing but a name would have done.
         named = copies and all(c and c.field == "name" != column.first.field for c in copies)
         return 2.0 if named and column.carried_depth == 1 else -6.0 - 2 * column.carried_depth
+    embodied = copies and all(c and c.field == "body" != column.first.field for c in copies)
+    if embodied and column.first.is_bracketed and not column.first.is_block:
+        return 2.0  # nothing else could have become a body
     unwrapped = all(copy is edit.new for copy, (_, edit) in zip(copies, column.fixed, strict=True))
     return -2.0 if copies and unwrapped else -3.5 - 1.5 * column.carried_depth
 
@@ -169,6 +189,8 @@ def _size_matters(column: Column) -> bool:
     if column.twins and not first.is_block:
         resized = any(len(old.children) != len(new.children) for old, new in column.twins)
         return resized or any(inserted_parts(old, new) for old, new in column.twins)
+    if first.is_block and all(edit.new is None and edit.landing for _, edit in column.fixed):
+        return False  # its statements were let out, however many there were
     if first.has_block and all(_only_loses_its_keyword(n, e) for n, e in column.fixed):
         return False
     may_grow = first.has_block and len(first.children) > 1  # by an `else`, say
@@ -234,11 +256,13 @@ def _carried_text(column: Column) -> Iterator[Proposal]:
         copies = len(column.fixed) - len(fixes) if re.search(LITERAL, column.first.text) else 0
         yield _offer(column, Test.TEXT, texts, prior, 1 + copies)
         return
-    if prior > 0:
+    if prior > 0 and (column.first.is_name or len(texts) < len(column.nodes)):
         # "Any call that lacks this argument" is never meant, so then the names are listed.
         lists = [c for c in list(column.lineage())[-1].children if c.first.is_arguments]
         grew = any(inserted_parts(old, new) for each in lists for old, new in each.twins)
-        yield _offer(column, Test.TEXT, texts, 1.0 if grew and prior > 1 else -3.0, len(texts))
+        is_method = column.first.is_member and column.first.is_called
+        listing = 1.0 if grew and prior > 1 else -2.0 if is_method else -3.0
+        yield _offer(column, Test.TEXT, texts, listing, len(texts))
 
 
 def _text_prior(column: Column) -> float:
@@ -342,7 +366,9 @@ def _equal_in(left: Column, right: Column) -> set[int]:
             twice = parents[0] is not parents[1] and parents[0].key == parents[1].key
             if twice and _may_repeat(parents[0]):
                 continue  # it is the parent that repeats
-            if edit is None or (all(map(edit.touches, parents)) and edit.drops_a_copy(one)):
+            # In `a.f(x) or a.f(y)` the name `a.f` lives on, and it is the calls that change.
+            holders = [node.parent if node.is_called and node.parent else node for node in parents]
+            if edit is None or (all(map(edit.touches, holders)) and edit.drops_a_copy(one)):
                 found.add(index)
     return found
 

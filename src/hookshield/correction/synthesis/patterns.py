@@ -99,10 +99,10 @@ class Pattern:
             return False
         is_known = bool(self._about(column, Test.KIND))
         if _is_list(node) and not self._about(column, Test.ARITY):
-            return (is_known or _needs_brackets(node)) and self._open_list(column)
+            return (is_known or needs_brackets(node)) and self._open_list(column)
         below = {child.first: child for child in column.children}
         if not is_known or not self._has_one_form(column) or set(node.children) - set(below):
-            return _needs_brackets(node) and self._open_list(column)
+            return needs_brackets(node) and self._open_list(column)
         for child in node.children:
             if not self._outline(below[child]):
                 self._hole(below[child], child.span, many=False)
@@ -138,7 +138,7 @@ def _is_list(node: Node) -> bool:
     return node.is_bracketed and "parenthesized" not in node.kind and not node.fields
 
 
-def _needs_brackets(node: Node) -> bool:
+def needs_brackets(node: Node) -> bool:
     """Whether the code around it would not parse with a bare metavariable in its place."""
     listlike = node.is_arguments or node.is_block or node.field in ("parameters", "condition")
     return node.is_bracketed and listlike and "generator" not in node.kind

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
-from hookshield.correction.synthesis.assessment import Case
+from hookshield.correction.synthesis.alternatives import either
+from hookshield.correction.synthesis.assessment import Case, mended
 from hookshield.correction.synthesis.columns import Example
 from hookshield.correction.synthesis.grouping import framings, shared_edits
 from hookshield.correction.synthesis.hypothesis import Hypothesis, hypothesise
@@ -25,11 +27,51 @@ from hookshield.correction.synthesis.wording import display, quote, suggest_id, 
 _MAX_GROUPS = 8
 _MAX_CANDIDATES = 3
 _MAX_REJECTIONS = 8
+_MAX_FIXES_WITH_A_VARIANT = 6
 
 
 def synthesise(evidence: Evidence) -> Synthesis:
     """The sound rules for `evidence`, best first. Raises `NoSoundRule` if there is none."""
     case = Case(evidence)
+    try:
+        return _for_all(case)
+    except NoSoundRule:
+        if candidate := _with_a_variant(case):
+            return Synthesis((candidate,), ())
+        raise
+
+
+def _with_a_variant(case: Case) -> Candidate | None:
+    """Where all the fixes but one agree, and that one mends another form of the same construct."""
+    fixes = [tuple(diff.pair for diff in fix) for fix in case.fixes.values()]
+    for odd in fixes if 3 <= len(fixes) <= _MAX_FIXES_WITH_A_VARIANT else ():
+        others = tuple(pair for fix in fixes if fix is not odd for pair in fix)
+        try:
+            usual = _for_all(Case(case.evidence._replace(pairs=others))).candidates[0]
+            alone = Evidence(case.language, odd, good=case.evidence.good)
+            variants = _for_all(Case(alone)).candidates
+        except NoSoundRule:
+            continue
+        for variant in (each for each in variants if _are_akin(usual, each, case)):
+            if not case.failures(variant.detector):
+                continue  # it covers the others too, and so is only vaguer
+            detector = either(usual.detector, variant.detector)
+            if not (result := case.assess(detector)).failures:
+                words = f"{usual.description}; or {variant.description}"
+                return Candidate(detector, None, words, usual.id, warning(words), "", *result[1:])
+    return None
+
+
+def _are_akin(one: Candidate, other: Candidate, case: Case) -> bool:
+    """Whether they match one kind of node, and name some word in common or none at all."""
+    kinds, words = [], []
+    for each in (one, other):
+        kinds.append({node.kind for diff in case.diffs for node in mended(diff, each.detector)})
+        words.append(set(re.findall(r"\w\w+", " ".join(each.description.split("`")[1::2]))))
+    return bool(kinds[0] & kinds[1]) and bool(words[0] & words[1] or not all(words))
+
+
+def _for_all(case: Case) -> Synthesis:
     candidates: dict[str, Candidate] = {}
     rejected: dict[str, Rejection] = {}
     for attempt in islice(_attempts(case), _MAX_GROUPS):

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from hookshield.correction.synthesis.columns import Column
 from hookshield.correction.synthesis.facts import Fact, Move, Path, Test
+from hookshield.correction.synthesis.patterns import needs_brackets
 from hookshield.correction.synthesis.structure import Names, fresh_name, name_copies
 from hookshield.correction.synthesis.tree import Node
 
@@ -26,6 +27,10 @@ class Sketch:
         self._preferred = name_copies(facts, preferred)
         self._copies = name_copies(facts, {})
         self.text = self._draw(root)
+        for near in root.children:
+            step = near.path[-1]
+            if self.text and step.move is Move.BESIDE and self._values(near, Test.KIND):
+                self.text = "; ".join([self.text, self._part(near)][:: step.arg])
         for fact in facts:
             is_there = fact.test is Test.REGEX and not fact.value and fact.path in self.names
             if is_there or (fact.test is Test.SAME and {fact.path, fact.value} <= set(self.names)):
@@ -47,7 +52,8 @@ class Sketch:
         if node.is_atom or len(column.kinds) > 1 or column.path in self._copies:
             return None
         if not self._values(column, Test.KIND):
-            return f"{node.parts[0].text}...{node.parts[-1].text}" if _is_list(node) else None
+            is_given = _is_list(node) and needs_brackets(node)
+            return f"{node.parts[0].text}...{node.parts[-1].text}" if is_given else None
         sized = bool(self._values(column, Test.ARITY))
         self.is_closed |= sized and (node.is_block or node.has_block)
         self._show(column, Test.KIND, Test.ARITY)

@@ -144,6 +144,8 @@ def _denial(facts: Sequence[Fact]) -> str:
     fact = facts[0]
     if fact.test is Test.REGEX and not fact.value:
         return f"has no {_field(fact.path[-1].arg)}"
+    if tuple(facts) == (Fact((), Test.ARITY, 1),):
+        return "has other parts"
     said = _join(list(_clauses("it", facts)), "and")
     for start, denied in (("it is ", "is not "), ("it contains ", "does not contain ")):
         if said.startswith(start):
