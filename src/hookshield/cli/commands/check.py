@@ -62,15 +62,17 @@ def command(
     with progress("Checking") as report:
         result = run_request(request, workspace, report)
     mended = _fix(workspace, result.verdict) if fix else ""
-    if mended and not (staged or revisions):
+    is_on_disk = not (staged or revisions)
+    if mended and is_on_disk:
+        say(mended)
         result = run_request(request, workspace, None)
     if revisions and not only and os.environ.get("CI"):
         judged = (file.path for file in result.change.files)
         record_check(workspace, "ci", result.verdict, judged, started=started)
     scope = count(len(result.change.files), "file" if paths else "changed file")
     print_findings(result.verdict, output_format, scope)
-    if mended:
-        say(mended + (", on disk only; add and commit that" if staged or revisions else ""))
+    if mended and not is_on_disk:
+        say(f"{mended}, on disk only; add and commit that")
     raise SystemExit(1 if result.verdict.blocking else 0)
 
 
