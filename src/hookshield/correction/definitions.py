@@ -142,7 +142,7 @@ def languages_of(part: Definition) -> list[str]:
 
 def _reads(definition: Definition, language: str) -> bool:
     """Whether the rule means the same in a kindred grammar."""
-    shown = any(_parses(text, language) for text in definition["examples"]["bad"])
+    shown = any(syntax.parses(text, language) for text in definition["examples"]["bad"])
     return shown and not problems(_for_kin(definition, [definition["language"], language]))
 
 
@@ -151,16 +151,12 @@ def _for_kin(definition: Definition, kin: Sequence[str]) -> Definition:
     own = definition["language"]
 
     def placed(text: str) -> str | dict[str, str]:
-        is_common = all(name == own or _parses(text, name) for name in kin)
+        is_common = all(name == own or syntax.parses(text, name) for name in kin)
         return text if is_common else {"language": own, "code": text}
 
     examples = {kind: list(map(placed, texts)) for kind, texts in definition["examples"].items()}
     names = [name for name in kin if name != "tsx" or "typescript" not in kin]
     return definition | {"language": names if len(names) > 1 else names[0], "examples": examples}
-
-
-def _parses(text: str, language: str) -> bool:
-    return not syntax.parse(text, language).find(kind="ERROR")
 
 
 def _folder_glob(path: str) -> str:

@@ -17,6 +17,7 @@ from hookshield.engine.change import FileChange
 from hookshield.engine.git_changes import file_changes
 from hookshield.engine.secrets import mask
 from hookshield.engine.source import Source
+from hookshield.engine.syntax import family_of
 from hookshield.errors import ShieldError, did_you_mean
 from hookshield.files import read_bytes
 from hookshield.git import Git
@@ -93,7 +94,7 @@ def masked(evidence: Evidence) -> Evidence:
 
 def joined(earlier: Evidence, later: Evidence) -> Evidence:
     """Both, each thing once. An example now called good is no longer bad, and vice versa."""
-    if later.language and _family(later.language) != _family(earlier.language):
+    if later.language and family_of(later.language) != family_of(earlier.language):
         raise ShieldError(
             f"the queued draft is for {earlier.language}, and this is {later.language}",
             hint="give this one another --id; after approval it can be added to that shield",
@@ -207,7 +208,7 @@ def _edited(git: Git, commit: str, paths: Sequence[str]) -> list[FileChange]:
 
 def _pair(before: str, after: str, workspace: Workspace | None, asked: str | None) -> FileChange:
     told = [name for path in (after, before) if (name := syntax.language_of(path))]
-    if not asked and len({*map(_family, told)}) > 1:
+    if not asked and len({*map(family_of, told)}) > 1:
         raise ShieldError(
             f"{before} and {after} are in different languages",
             hint="give one file before and after its fix, or name the language with --language",
@@ -267,19 +268,15 @@ def _language_named(name: str) -> str:
     raise ShieldError(f"unknown language '{name}'", did_you_mean(name, list(syntax.EXTENSIONS)))
 
 
-def _family(language: str) -> str:
-    return "javascript" if language in syntax.JS_FAMILY else language
-
-
 def _fits(source: Source, language: str) -> bool:
-    return _family(source.language or "") == _family(language)
+    return family_of(source.language or "") == family_of(language)
 
 
 def _shared_language(fixes: list[list[Source]]) -> str:
     """The one that every fix touches; of several, code before data, and then the most files."""
     if not fixes:
         return ""
-    families = [{_family(source.language or "") for source in fix} for fix in fixes]
+    families = [{family_of(source.language or "") for source in fix} for fix in fixes]
     if not (shared := set.intersection(*families)):
         listed = " and ".join(sorted(set.union(*families)))
         raise ShieldError(
@@ -287,8 +284,8 @@ def _shared_language(fixes: list[list[Source]]) -> str:
             hint="draft from one language; after approval, draft the other with the same --id",
         )
     counts = Counter(source.language or "" for fix in fixes for source in fix)
-    usable = sorted(name for name in counts if _family(name) in shared)
+    usable = sorted(name for name in counts if family_of(name) in shared)
     # The tsx grammar reads nearly all JavaScript and TypeScript, and the reverse is not so.
     best = max(usable, key=lambda name: (name not in _NOT_CODE, counts[name]))
-    kin = [name for name in usable if _family(name) == _family(best)]
+    kin = [name for name in usable if family_of(name) == family_of(best)]
     return best if len(kin) == 1 else "tsx" if "tsx" in kin else "typescript"

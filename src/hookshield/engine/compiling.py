@@ -142,5 +142,4 @@ def _is_malformed(pattern: str, language: str) -> bool:
             break
     if not awaited or len(pattern.strip()) < 3:
         return False
-    root = syntax.parse(pattern.replace("$", "_"), language)
-    return bool(root.find(kind="ERROR") or root.find(regex="^$", inside={"regex": "."}))
+    return syntax.is_damaged(syntax.parse(pattern.replace("$", "_"), language))

@@ -66,6 +66,10 @@ def language_of(path: str, text: str = "") -> str | None:
     return None
 
 
+def family_of(language: str) -> str:
+    return "javascript" if language in JS_FAMILY else language
+
+
 def example_path(language: str | None) -> str:
     return "example." + (EXTENSIONS[language].split()[0] if language else "txt")
 
@@ -75,6 +79,16 @@ def parse(text: str, language: str) -> SgNode:
     native = sys.modules.get(_NATIVE) or _load_native()
     root: SgNode = native.SgRoot(text, language).root()  # type: ignore[attr-defined]
     return root
+
+
+def parses(text: str, language: str) -> bool:
+    """Whether the parser had to skip nothing. It may still have made up a token, such as `;`."""
+    return not parse(text, language).find(kind="ERROR")
+
+
+def is_damaged(root: SgNode) -> bool:
+    """Whether the parser skipped something or made up a token, which then has no text."""
+    return bool(root.find(kind="ERROR") or root.find(regex="^$", inside={"regex": "."}))
 
 
 _NATIVE = "ast_grep_py.ast_grep_py"

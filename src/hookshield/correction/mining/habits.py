@@ -10,7 +10,7 @@ from hookshield.correction.mining.records import Habit, Occasion, Sighting
 from hookshield.correction.synthesis.edits import Diff, Edit, nearest_name
 from hookshield.correction.synthesis.records import NoSoundRule, Pair
 from hookshield.correction.synthesis.tree import Node
-from hookshield.engine.syntax import JS_FAMILY
+from hookshield.engine.syntax import family_of
 
 _MAX_EDIT_WORDS = 40
 _MAX_HABIT_WORDS = 6
@@ -20,10 +20,6 @@ _VERSION = re.compile(r"v?\d+\.\d[\w.+-]*|\bv\d+|\b[0-9a-f]{7,}\b")
 _STRING_WORD = re.compile(r"%?[^\W\d]\w*")
 _DECLARING = re.compile(r"parameter(s|_list)$|declaration$|_spec$|definition$|^type$")
 DATA = "<data>"
-
-
-def family_of(language: str) -> str:
-    return "javascript" if language in JS_FAMILY else language
 
 
 def sightings(pair: Pair, language: str, occasion: Occasion) -> Iterator[Sighting]:
@@ -49,8 +45,8 @@ def sightings(pair: Pair, language: str, occasion: Occasion) -> Iterator[Sightin
 def _habit(edit: Edit, family: str) -> Habit | None:
     old, new = edit.old, edit.new
     if edit.guard:
-        calls = [_last_word(n.callee) for n in edit.guard[0].walk() if n.callee]
-        beside = next((_last_word(n.callee) for n in old.walk() if n.callee), "")
+        calls = [n.callee.last_word for n in edit.guard[0].walk() if n.callee]
+        beside = next((n.callee.last_word for n in old.walk() if n.callee), "")
         names = {node.text for node in edit.guard[0].walk() if node.is_name and not node.is_member}
         is_related = calls and beside and not old.has_block and names & set(old.key.split())
         if not is_related or calls[0] == beside:
@@ -101,15 +97,11 @@ def _anchor(edit: Edit, removed: Sequence[str]) -> str:
     if any(node.is_name and node.text in removed for node in _tokens(edit.extent)):
         return ""
     if old.callee:
-        return _last_word(old.callee)
+        return old.callee.last_word
     if old.is_arguments or old.is_bracketed or old.is_atom:
         return nearest_name(old) or old.kind
     constants = (n.text for n in old.children if n.is_atom and not n.is_name and n.text.isalpha())
     return " ".join([old.kind, *constants])
-
-
-def _last_word(node: Node) -> str:
-    return node.key.rsplit(" ", 1)[-1]
 
 
 def _triviality(edit: Edit, habit: Habit) -> str:

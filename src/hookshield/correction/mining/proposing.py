@@ -10,7 +10,7 @@ from math import log
 from hookshield.correction.candidates import find_candidates
 from hookshield.correction.evidence import masked
 from hookshield.correction.lessons import MAX_LESSON
-from hookshield.correction.mining.habits import DATA, family_of
+from hookshield.correction.mining.habits import DATA
 from hookshield.correction.mining.ranking import Recurrence, became
 from hookshield.correction.mining.records import Habit, Proposal, Sighting, Skip
 from hookshield.correction.mining.reviews import language_of, snippet_of
@@ -18,6 +18,7 @@ from hookshield.correction.mining.themes import Theme
 from hookshield.correction.synthesis.records import Candidate, Evidence, Pair
 from hookshield.correction.synthesis.wording import ALTERNATIVES
 from hookshield.engine.source import Source
+from hookshield.engine.syntax import family_of
 from hookshield.errors import ShieldError
 from hookshield.git import Git
 

@@ -8,12 +8,13 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from math import log, sqrt
 from typing import NamedTuple
 
-from hookshield.correction.mining.habits import DATA, family_of
+from hookshield.correction.mining.habits import DATA
 from hookshield.correction.mining.records import Habit, Occasion, Sighting, Skip
 from hookshield.correction.synthesis.wording import quote
 from hookshield.engine import roles
 from hookshield.engine.secrets import mask
 from hookshield.engine.source import Source
+from hookshield.engine.syntax import family_of
 
 _TELLING = 6  # more occasions or files than this show a migration, and no worse a mistake
 _TOKEN = re.compile(r"\w+|[-+*/%<>=!&|^?:~]+")

@@ -68,7 +68,7 @@ def _whole(lines: Sequence[str], language: str) -> str | None:
     text += "".join(reversed(open_brackets))
     start = "<?php\n" if language == "php" and "<?" not in text else ""
     for end in (" ...",) if text.endswith(":") else ("", "\nend"):
-        if not syntax.parse(whole := f"{start}{text}{end}\n", language).find(kind="ERROR"):
+        if syntax.parses(whole := f"{start}{text}{end}\n", language):
             return whole
     return None
 

@@ -290,7 +290,7 @@ def nearest_name(node: Node) -> str | None:
     """The label or the called name that gives an argument its meaning."""
     for each, _ in zip(node.lineage(), range(4), strict=False):
         if each.label or (each.callee and each is not node):
-            return each.label or (each.callee or each).key.rsplit(" ", 1)[-1]
+            return each.label or (each.callee or each).last_word
     return None
 
 

@@ -146,5 +146,5 @@ def _called_name(argument: Node) -> str | None:
         if node.is_block:
             break
         if node.parent and node.parent.callee:
-            return node.parent.callee.key.rsplit(" ", 1)[-1]
+            return node.parent.callee.last_word
     return None

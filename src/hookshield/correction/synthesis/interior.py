@@ -60,7 +60,7 @@ def _about(column: Column) -> Iterator[Proposal]:
 
 def _shared_last_name(column: Column) -> str:
     """`error`, for `error(...)` and `log.error(...)`."""
-    names = {node.key.rsplit(" ", 1)[-1] for node in column.nodes}
+    names = {node.last_word for node in column.nodes}
     return names.pop() if len(names) == 1 and all(n.is_called for n in column.nodes) else ""
 
 
@@ -71,7 +71,7 @@ def _carried(column: Column, parent: Column) -> Iterator[Proposal]:
     is_keyword = not parent.first.parts[0].is_named and parent.first is parent.first.statement
     if parent.is_firm and is_operand and is_keyword:
         yield _offer(column, Test.REGEX, "", CERTAIN)  # `raise x` is no example of `raise`
-    names = choices(node.key.rsplit(" ", 1)[-1] for node in column.nodes)
+    names = choices(node.last_word for node in column.nodes)
     differ = len({node.key for node in column.nodes}) > 1
     spellings = choices(node.text for node in column.nodes)
     if len(spellings) == 2 and names[0] in spellings and len(names) == 1 and _is_imported(column):

@@ -108,6 +108,11 @@ class Node:
     def key(self) -> str:
         return normalise(self.text)
 
+    @property
+    def last_word(self) -> str:
+        """`get`, for `requests.get`."""
+        return self.key.rsplit(" ", 1)[-1]
+
     @cached_property
     def span(self) -> tuple[int, int]:
         where = self.raw.range()

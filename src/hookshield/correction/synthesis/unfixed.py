@@ -74,7 +74,7 @@ def _starting_on(root: Node, line: int) -> Iterator[Node]:
 
 def _same_head(one: Node, other: Node) -> bool:
     if one.callee and other.callee:
-        return one.callee.key.rsplit(" ", 1)[-1] == other.callee.key.rsplit(" ", 1)[-1]
+        return one.callee.last_word == other.callee.last_word
     if one.is_atom or one.kind != other.kind or one is one.statement:
         return one.key == other.key
     return bool(one.operators) and one.operators == other.operators

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from hookshield.engine import roles
+from hookshield.engine import roles, syntax
 from hookshield.engine.checks import added, diff, removed
 from hookshield.engine.hits import Hit
 
@@ -42,10 +42,7 @@ def _ends_open(source: Source) -> bool:
 
     if _opened(source.derive(literal_spans).outside(source.text)) <= 0:
         return False
-    # A token that the parser had to make up has no text.
-    return bool(
-        source.root.find(kind="ERROR") or source.root.find(regex="^$", inside={"regex": "."})
-    )
+    return syntax.is_damaged(source.root)
 
 
 def _was_lost(old: Source, change: Change) -> bool:

@@ -236,6 +236,9 @@ class Language:
         call = self.call(statement)
         return bool(call and re.fullmatch(_LOGGING, call.callee))
 
+    def at_most_logs(self, statement: SgNode) -> bool:
+        return self.does_nothing(statement) or self.is_logging(statement)
+
     def is_literal(self, node: SgNode) -> bool:
         """A number, a string, true, false or nothing, with no variable in it."""
         node = unwrapped(node)

@@ -15,6 +15,7 @@ from xml.etree import ElementTree
 
 import tomli
 
+from hookshield.engine.packages.manifests import canonical as python_canonical
 from hookshield.router.index.records import Package, Requirement
 
 _REQUIREMENT = re.compile(
@@ -50,7 +51,7 @@ class Manifest:
 
 
 def canonical(ecosystem: str, name: str) -> str:
-    return re.sub(r"[-_.]+", "-", name).lower() if ecosystem == "python" else name
+    return python_canonical(name) if ecosystem == "python" else name
 
 
 def is_manifest(path: str) -> bool:

@@ -50,8 +50,7 @@ def _catches_failures(handler: Handler) -> bool:
 def _carries_on(handler: Handler) -> bool:
     language = handler.language
     return all(
-        language.does_nothing(statement)
-        or language.is_logging(statement)
+        language.at_most_logs(statement)
         or re.fullmatch(_CARRIES_ON, statement.text())
         or _sets_unread_flag(statement, handler)
         or [_holds_for_any_error(a, handler) for a in assertions_in(language, statement)] == [True]

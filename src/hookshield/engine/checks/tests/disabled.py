@@ -117,9 +117,7 @@ def gutted_at(kept: Kept) -> SgNode | None:
 def _is_hollow(test: Test) -> bool:
     language = test.language
     return all(
-        language.does_nothing(statement)
-        or language.is_logging(statement)
-        or re.fullmatch(_FORMALITY, statement.text())
+        language.at_most_logs(statement) or re.fullmatch(_FORMALITY, statement.text())
         for statement in test.statements
     ) and not assertions_of(test)
 
